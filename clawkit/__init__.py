@@ -6,10 +6,15 @@ plotting library. In other modules, what `__all__` lists is public and the rest 
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+from clawkit.moved import ReleasedModules
+
+__version__ = "0.2.0"
+
+sys.meta_path.append(ReleasedModules())
 
 _HOMES = {
     "ClawkitError": "errors",
@@ -20,24 +25,25 @@ _HOMES = {
     "make_queue": "runtime.queues",
     "to_device": "runtime.buffers",
     "from_device": "runtime.buffers",
-    "kernel_source": "runtime.programs",
-    "build": "runtime.programs",
-    "build_kernel": "runtime.programs",
+    "kernel_source": "runtime.building.programs",
+    "build": "runtime.building.programs",
+    "build_kernel": "runtime.building.programs",
     "round_up": "runtime.ranges",
     "group_size": "runtime.ranges",
     "wait": "runtime.events",
     "time_launch": "measure.timing",
     "time_call": "measure.timing",
-    "recorded": "experiments.recordings",
-    "beside": "view.compare",
+    "sweep": "measure.sweeping",
+    "recorded": "learn.recordings.stored",
+    "beside": "view.figures.sweeps",
     "table": "view.tables",
     "show_source": "view.source",
-    "device_picker": "view.picker",
-    "run_kernel": "measure.safe",
-    "Local": "runtime.launch",
-    "explore": "view.explorer",
-    "predict": "view.predict",
-    "knobs": "view.knobs",
+    "device_picker": "view.widgets.picker",
+    "run_kernel": "measure.any_kernel.run_in_worker",
+    "Local": "runtime.isolation.launch",
+    "explore": "view.widgets.explorer",
+    "predict": "view.widgets.predict",
+    "knobs": "view.widgets.knobs",
     "exercise": "learn.notebook",
 }
 

@@ -14,6 +14,7 @@ KERNELS = ASSETS / "kernels"
 DATA = ASSETS / "data"
 NOTEBOOKS = ASSETS / "notebooks"
 DOCS = ASSETS / "docs"
+LESSONS = _PACKAGE / "lessons"
 
 
 def home() -> Path:

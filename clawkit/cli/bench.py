@@ -13,7 +13,7 @@ from clawkit.cli.options import device_option, echo_json, json_option
 from clawkit.errors import ClawkitError
 
 if TYPE_CHECKING:
-    from clawkit.measure.regression import BenchRun
+    from clawkit.board.history import BenchRun
 
 
 @click.command("bench")
@@ -50,9 +50,9 @@ def command(
 
     Exits 1 if a kernel or a driver made something slower, or a benchmark failed.
     """
-    from clawkit.measure.regression import judge, load_history, save_run
+    from clawkit.board.history import judge, load_history, save_run
+    from clawkit.board.page import board_html
     from clawkit.storage import write_atomic
-    from clawkit.view.board import board_html
     from clawkit.view.tables import format_cell, table
 
     if no_run and (accept or only or commit):
@@ -116,8 +116,8 @@ def _measure(
 ) -> BenchRun:
     from tqdm import tqdm
 
+    from clawkit.board.run import TURNS, prepare_suite, run_bench
     from clawkit.runtime.queues import make_queue
-    from clawkit.tools.bench import TURNS, prepare_suite, run_bench
 
     queue = make_queue(device)
     with tqdm(unit=" steps", leave=False, disable=None) as bar:

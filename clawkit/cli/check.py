@@ -16,7 +16,7 @@ from clawkit.cli.options import device_option, echo_json, json_option
 @json_option
 def command(exercise: str, file: Path, device: str | None, as_json: bool) -> None:
     """Judge the answer in FILE. Exits 0 for a pass, 1 for a wrong answer, 2 for bad usage."""
-    from clawkit.learn.checker import check, read_answer, tidy
+    from clawkit.learn.checking.checker import check, read_answer, tidy
     from clawkit.learn.progress import note
 
     source = tidy(read_answer(file))

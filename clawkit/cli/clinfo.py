@@ -17,7 +17,7 @@ import click
 from clawkit.cli.options import echo_json, json_option
 
 if TYPE_CHECKING:
-    from clawkit.devices.report import DeviceReport
+    from clawkit.devices.reports.device_report import DeviceReport
 
 _PATIENCE_SECONDS = 4
 
@@ -31,8 +31,8 @@ def command(file: str | None, as_json: bool) -> None:
     FILE is the output of clinfo (plain, --raw, --json or -l) or of AMD's clinfo. Pipe a report
     in, or give - and paste it.
     """
-    from clawkit.devices.clinfo import parse_clinfo, report_of
-    from clawkit.devices.pasted import read_report
+    from clawkit.devices.reports.clinfo import parse_clinfo, report_of
+    from clawkit.devices.reports.pasted import read_report
 
     content = _piped() if file is None else read_report(file)
     if content is None:
@@ -54,7 +54,7 @@ def command(file: str | None, as_json: bool) -> None:
 
 def _piped() -> bytes | None:
     """What is piped in, if anything. A script can leave a pipe open that nothing writes to."""
-    from clawkit.devices.pasted import read_report
+    from clawkit.devices.reports.pasted import read_report
 
     try:
         descriptor = sys.stdin.fileno()
@@ -73,8 +73,8 @@ def _piped() -> bytes | None:
 
 
 def _as_json(device: DeviceReport) -> dict[str, Any]:
-    from clawkit.devices.catalogue import place_report
-    from clawkit.devices.peak import estimate_peak
+    from clawkit.devices.reports.catalogue import place_report
+    from clawkit.devices.reports.peak import estimate_peak
 
     peak, placement = estimate_peak(device), place_report(device)
     return dataclasses.asdict(device) | {
@@ -84,8 +84,8 @@ def _as_json(device: DeviceReport) -> dict[str, Any]:
 
 
 def _explanation(device: DeviceReport) -> str:
-    from clawkit.devices.catalogue import place_report
-    from clawkit.devices.explain import explain
+    from clawkit.devices.reports.catalogue import place_report
+    from clawkit.devices.reports.explain import explain
 
     width = min(max(shutil.get_terminal_size((120, 24)).columns, 80), 140)
     lines = ["", click.style(device.title, bold=True)]

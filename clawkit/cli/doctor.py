@@ -18,11 +18,11 @@ def command(register: str | None, device: str | None, as_json: bool) -> None:
 
     Exits 0 if the course has a working device, and 1 if not.
     """
-    from clawkit.devices import drivers
-    from clawkit.tools.doctor import diagnose
+    from clawkit.doctor import driver_files
+    from clawkit.doctor.diagnosis import diagnose
 
     if register:
-        click.echo(f"Wrote {drivers.register(register)}; delete it to undo this.", err=True)
+        click.echo(f"Wrote {driver_files.register(register)}; delete it to undo this.", err=True)
     diagnosis = diagnose(device)
     if as_json:
         echo_json(diagnosis.to_dict())

@@ -14,8 +14,8 @@ from clawkit.cli.options import device_option, echo_json, json_option
 @json_option
 def command(device: str | None, as_json: bool) -> None:
     """Measure the device and print it as a row for data/device_fingerprint.yaml."""
+    from clawkit.measure.hardware.fingerprint import fingerprint
     from clawkit.runtime.queues import make_queue
-    from clawkit.tools.fingerprint import fingerprint
 
     queue = make_queue(device)
     click.echo(f"Measuring {queue.device.name.strip()}; keep the machine idle.", err=True)

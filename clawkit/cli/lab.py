@@ -20,7 +20,7 @@ def command(
     Run it again at any time: files that you have changed are never replaced.
     """
     from clawkit.learn import workcopy
-    from clawkit.tools import lab
+    from clawkit.workshop import lab
 
     options = [argument for argument in arguments if argument.startswith("-")]
     folders = [argument for argument in arguments if argument not in options]

@@ -28,7 +28,7 @@ def command(
     """Check that kernels are portable OpenCL C 1.2. Exit 1 on a finding, 2 on bad input."""
     from tqdm import tqdm
 
-    from clawkit.tools.lint.gate import lint_file
+    from clawkit.inspect.lint.gate import lint_file
 
     findings, errors, checked = [], [], 0
     for file in tqdm(dict.fromkeys(files), unit="file", delay=2, leave=False, disable=None):

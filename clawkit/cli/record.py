@@ -23,8 +23,8 @@ from clawkit.cli.options import device_option
 def command(names: tuple[str, ...], out: Path, only_list: bool, device: str | None) -> None:
     """Measure what the lessons compare against: everything, or the experiments in NAMES."""
     from clawkit.devices.selection import choose_device
-    from clawkit.experiments.registry import experiments
-    from clawkit.tools.record import record
+    from clawkit.learn.recordings.record import record
+    from clawkit.learn.recordings.registry import experiments
 
     if only_list:
         click.echo("\n".join(experiments()))

@@ -23,7 +23,7 @@ def command(lessons: tuple[str, ...], out: Path | None, device: str | None) -> N
     """Run the course's lessons (all, or those numbered LESSONS) and store their outputs."""
     from clawkit.devices.discovery import device_key
     from clawkit.devices.selection import choose_device
-    from clawkit.tools.refresh import find_lessons, refresh
+    from clawkit.workshop.publishing.refresh import find_lessons, refresh
 
     chosen = find_lessons(lessons)
     key = device_key(choose_device(device))

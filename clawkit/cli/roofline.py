@@ -11,7 +11,7 @@ import click
 from clawkit.cli.options import device_option, echo_json, json_option
 
 if TYPE_CHECKING:
-    from clawkit.measure.roofline import Roofs
+    from clawkit.measure.hardware.roofline import Roofs
 
 
 @click.command("roofline")
@@ -28,12 +28,12 @@ if TYPE_CHECKING:
 @json_option
 def command(clpeak: str | None, out: Path | None, device: str | None, as_json: bool) -> None:
     """Measure the device's memory and FP32 ceilings, or read them from a clpeak log."""
-    from clawkit.devices.catalogue import place
+    from clawkit.devices.reports.catalogue import place
 
     roofs = _measured(device) if clpeak is None else _from_log(clpeak, device)
     placement = place(roofs.gflop_per_s, roofs.gb_per_s, roofs.source or "measured")
     if out:
-        from clawkit.view.roofline import roofline_figure
+        from clawkit.view.figures.roofline import roofline_figure
         from clawkit.view.style import save_figure
 
         save_figure(roofline_figure(roofs), out)
@@ -63,7 +63,7 @@ def command(clpeak: str | None, out: Path | None, device: str | None, as_json: b
 
 
 def _measured(device: str | None) -> Roofs:
-    from clawkit.measure.roofline import measure_roofs
+    from clawkit.measure.hardware.roofline import measure_roofs
     from clawkit.runtime.queues import make_queue
 
     roofs = measure_roofs(make_queue(device))
@@ -73,8 +73,8 @@ def _measured(device: str | None) -> Roofs:
 
 
 def _from_log(file: str, device: str | None) -> Roofs:
-    from clawkit.devices.clpeak import choose_result, read_clpeak
-    from clawkit.measure.roofline import Roofs
+    from clawkit.devices.reports.clpeak import choose_result, read_clpeak
+    from clawkit.measure.hardware.roofline import Roofs
 
     results = read_clpeak(file)
     chosen = choose_result(results, device)

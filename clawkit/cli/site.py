@@ -18,7 +18,7 @@ from clawkit import paths
 )
 def command(folder: Path, notebooks: Path | None) -> None:
     """Write the executed course and the manual to FOLDER (default: site) as static pages."""
-    from clawkit.tools.site import build_site
+    from clawkit.workshop.publishing.site import build_site
 
     pages = build_site(folder, notebooks or paths.NOTEBOOKS)
     click.echo(f"Wrote {len(pages)} pages. Open {folder / 'index.html'}")

@@ -14,7 +14,7 @@ from clawkit.cli.options import device_option, echo_json, json_option
 from clawkit.errors import ClawkitError
 
 if TYPE_CHECKING:
-    from clawkit.runtime.drivers import AllowList
+    from clawkit.video.rules.allow_list import AllowList
     from clawkit.video.soak import Soak
 
 
@@ -55,8 +55,8 @@ def command(
     """
     from tqdm import tqdm
 
-    from clawkit.runtime.trace import trace_to
     from clawkit.video.frames import FrameSize
+    from clawkit.video.rules.trace import trace_to
     from clawkit.video.soak import soak
 
     if not (sides := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", size.strip())):
@@ -91,7 +91,7 @@ def command(
 
 
 def _allow_list(rules: tuple[str, ...]) -> AllowList | None:
-    from clawkit.runtime.drivers import AllowList
+    from clawkit.video.rules.allow_list import AllowList
 
     ranges: dict[str, list[str]] = {}
     for platform, _, versions in (rule.partition(":") for rule in rules):

@@ -27,7 +27,7 @@ def command() -> None:
 @click.argument("name", required=False)
 def show_syllabus(name: str | None) -> None:
     """Print the timetable NAME with its teaching notes, as Markdown; or list the syllabi."""
-    from clawkit.learn.syllabus import load_syllabus, shipped
+    from clawkit.workshop.syllabus import load_syllabus, shipped
 
     if name:
         syllabus = load_syllabus(name)
@@ -46,12 +46,12 @@ def export(folder: Path, syllabus: str, solutions: bool, recording: Path | None)
 
     This is no exam lock: the solutions are in the installed package, where anyone can read them.
     """
-    from clawkit.learn.syllabus import load_syllabus
     from clawkit.learn.workcopy import untouched_notebooks
-    from clawkit.tools import workshop
+    from clawkit.workshop import handouts
+    from clawkit.workshop.syllabus import load_syllabus
 
     chosen = load_syllabus(syllabus)
-    changes = workshop.export(chosen, folder, solutions=solutions, recording=recording)
+    changes = handouts.export(chosen, folder, solutions=solutions, recording=recording)
     click.echo(f"{folder} holds {len(chosen.lessons)} lessons of “{chosen.title}”.")
     clean = {path.name for path in untouched_notebooks(folder)}
     for name in (lesson for lesson in chosen.lessons if lesson not in clean):
@@ -67,8 +67,8 @@ def export(folder: Path, syllabus: str, solutions: bool, recording: Path | None)
 @_syllabus
 def slides(folder: Path, syllabus: str) -> None:
     """Write a deck for each lesson into DIR, from its notebook and its stored outputs."""
-    from clawkit.learn.syllabus import load_syllabus
-    from clawkit.tools.slides import write_slides
+    from clawkit.workshop.publishing.slides import write_slides
+    from clawkit.workshop.syllabus import load_syllabus
 
     click.echo(f"Open {write_slides(load_syllabus(syllabus), folder)}.")
 
@@ -78,7 +78,7 @@ def slides(folder: Path, syllabus: str) -> None:
 @device_option
 def seat(number: int, device: str | None) -> None:
     """Pick the device of seat NUMBER: seats 1, 2, 3... take this machine's GPUs in turn."""
-    from clawkit.tools.workshop import take_seat
+    from clawkit.workshop.handouts import take_seat
 
     click.echo(f"Seat {number} uses {take_seat(number, device)}.")
 
@@ -88,8 +88,8 @@ def seat(number: int, device: str | None) -> None:
 @click.option("--out", type=_folder, help="Write report.html and report.csv here, not into DIR.")
 def report(folder: Path, out: Path | None) -> None:
     """Read the doctor's reports and progress files in DIR: who is not ready, and what blocks."""
-    from clawkit.learn.handins import read_room
-    from clawkit.tools.room_report import summary, write_report
+    from clawkit.workshop.handins import read_room
+    from clawkit.workshop.room_report import summary, write_report
 
     room = read_room(folder)
     written = write_report(room, out or folder)

@@ -9,12 +9,12 @@ import ipywidgets
 
 from clawkit.errors import ClawkitError
 from clawkit.learn.bank import find_exercise
-from clawkit.learn.checker import check, tidy
+from clawkit.learn.checking.checker import check, tidy
+from clawkit.learn.checking.verdict import Verdict, code_html, panel_html, prose_html
 from clawkit.learn.progress import note
 from clawkit.learn.spec import AnyExercise
-from clawkit.learn.verdict import Verdict, code_html, panel_html, prose_html
 from clawkit.learn.workcopy import solutions_hidden
-from clawkit.view.static import widget_bundle
+from clawkit.view.widgets.still_picture import widget_bundle
 
 __all__ = ["exercise"]
 

@@ -14,10 +14,10 @@ from html import escape
 from pathlib import Path
 
 from clawkit import paths, storage
+from clawkit.doctor.learner import learner_name
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.learn.bank import by_lesson
-from clawkit.learn.learner import learner_name
-from clawkit.learn.verdict import Verdict
+from clawkit.learn.checking.verdict import Verdict
 
 __all__ = ["Progress", "Record", "load_progress"]
 

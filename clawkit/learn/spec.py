@@ -1,4 +1,4 @@
-"""What an exercise is made of. Each lesson's are declared in a file of `clawkit.learn.bank`."""
+"""What an exercise is made of. Each lesson declares its own in `exercises.py`."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ import pyopencl as cl
 from numpy.typing import ArrayLike, DTypeLike
 
 from clawkit import paths
-from clawkit.runtime.launch import Image, KernelSpec, Launch, Size, as_size, by, poison
-from clawkit.runtime.programs import define_options, kernel_source
+from clawkit.runtime.building.programs import define_options, kernel_source
+from clawkit.runtime.isolation.launch import Image, KernelSpec, Launch, Size, as_size, by, poison
 from clawkit.runtime.ranges import round_up
 
 __all__ = ["Case", "HostExercise", "KernelExercise", "Out", "WrongAnswer", "expect"]
@@ -88,10 +88,16 @@ class Exercise:
     hints: Sequence[str]
     reasoning: str
 
+    @property
+    def folder(self) -> Path:
+        """Where its files are."""
+        place = f"exercises/{self.name}"
+        return next(paths.KERNELS.glob(f"*/{place}"), paths.KERNELS / place)
+
 
 @dataclass(frozen=True, kw_only=True)
 class KernelExercise(Exercise):
-    """A kernel to write. Its stub, solution and wrong answers are in `kernels/exercises/NAME/`.
+    """A kernel to write. Its stub and its answers are in `kernels/LESSON/exercises/NAME/`.
 
     `cases(rng)` yields the launches. With `speed(rng)`, a right answer must also reach
     `speed_target` of the solution's speed on that case. `forbid` and `require` map a regular
@@ -105,11 +111,6 @@ class KernelExercise(Exercise):
     speed_target: float = 0.6
     forbid: Mapping[str, str] = field(default_factory=dict)
     require: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def folder(self) -> Path:
-        """Where its `.cl` files are."""
-        return paths.KERNELS / "exercises" / self.name
 
     @property
     def stub(self) -> str:

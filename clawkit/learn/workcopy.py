@@ -136,7 +136,7 @@ def _course_files(manifest: Mapping[str, Any]) -> dict[str, bytes]:
     for top, source in (("kernels", paths.KERNELS), ("data", paths.DATA)):
         for path in sorted(source.rglob("*")):
             parts = (top, *path.relative_to(source).parts)
-            withheld = manifest.get("hide_solutions") and parts[1] == "exercises"
+            withheld = manifest.get("hide_solutions") and "exercises" in parts
             if path.is_file() and not withheld and not any(part[0] == "." for part in parts):
                 files["/".join(parts)] = path.read_bytes()
     return files

@@ -8,7 +8,7 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.runtime.buffers import to_device
-from clawkit.runtime.programs import build_kernel
+from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.queues import make_queue
 
 _verdicts: dict[cl.Device, bool] = {}

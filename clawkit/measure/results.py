@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -34,6 +34,13 @@ class Measurement:
     def __init_subclass__(cls) -> None:
         Measurement._types[cls.__name__] = cls
 
+    @property
+    def disturbed(self) -> bool:
+        """Whether other work seems to have disturbed over a third of the timings in it."""
+        parts = [getattr(self, field.name) for field in dataclasses.fields(self)]
+        flags = list(_disturbances(parts))
+        return sum(flags) > len(flags) / 3
+
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain JSON values."""
         return dict(_encode(self))
@@ -45,8 +52,10 @@ class Measurement:
 
     def save(self, path: str | Path) -> None:
         """Write this result to `path`, atomically."""
-        body = {"type": type(self).__name__, "result": self.to_dict()}
-        storage.write_json(Path(path), "measurement", FORMAT_VERSION, body)
+        storage.write_json(Path(path), "measurement", FORMAT_VERSION, self._document())
+
+    def _document(self) -> dict[str, Any]:
+        return {"type": type(self).__name__, "result": self.to_dict()}
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -73,6 +82,16 @@ class Facts(Measurement):
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
+
+
+def _disturbances(value: Any) -> Iterator[bool]:
+    if isinstance(value, Measurement):
+        yield value.disturbed
+    elif dataclasses.is_dataclass(value):
+        yield from _disturbances(vars(value))
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _disturbances(item)
 
 
 def _encode(value: Any) -> Any:

@@ -14,8 +14,8 @@ import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
+from clawkit.measure.hardware.roofline import Roofs, measure_roofs
 from clawkit.measure.results import Measurement
-from clawkit.measure.roofline import Roofs, measure_roofs
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing, time_call
 from clawkit.ops.job import Job, split_choice

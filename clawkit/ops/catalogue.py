@@ -7,7 +7,13 @@ from importlib import import_module
 from clawkit.errors import ClawkitError
 from clawkit.ops.ladder import Operator
 
-_MODULES = ("reduction", "transposition", "rows", "gemm", "conv")
+_MODULES = (
+    "memory_bound.reduction",
+    "memory_bound.transposition",
+    "memory_bound.rows",
+    "matrix.gemm",
+    "matrix.conv",
+)
 
 
 def operators(names: tuple[str, ...] = ()) -> list[Operator]:

@@ -16,8 +16,8 @@ from clawkit.measure import tuning
 from clawkit.measure.timing import Timing, time_launch
 from clawkit.ops.ladder import Arrays, Config, Launch, Operator, Rung, unit_roundoff
 from clawkit.runtime.buffers import allocate, from_device, to_device
+from clawkit.runtime.building.programs import kernel_source
 from clawkit.runtime.events import wait
-from clawkit.runtime.programs import kernel_source
 
 __all__ = ["Job"]
 

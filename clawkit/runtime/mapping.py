@@ -12,7 +12,7 @@ import pyopencl as cl
 from numpy.typing import DTypeLike
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.programs import build_kernel
+from clawkit.runtime.building.programs import build_kernel
 
 __all__ = ["aligned_empty", "is_zero_copy", "mapped", "pinned_empty"]
 

@@ -11,15 +11,15 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_from_key, device_kind
 from clawkit.devices.origin import Origin
-from clawkit.measure.transfer_choice import choose_transfers
-from clawkit.runtime.binaries import ProgramCache
 from clawkit.runtime.buffers import to_device
-from clawkit.runtime.drivers import AllowList
+from clawkit.runtime.building.binaries import ProgramCache
 from clawkit.runtime.queues import make_queue
-from clawkit.runtime.transfers import Transfers
 from clawkit.video.frames import FrameSize
 from clawkit.video.pipeline import SOURCE, FramePipeline
 from clawkit.video.ring import Ring
+from clawkit.video.rules.allow_list import AllowList
+from clawkit.video.rules.transfer_choice import choose_transfers
+from clawkit.video.rules.transfers import Transfers
 
 
 @dataclass(frozen=True)

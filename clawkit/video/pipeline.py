@@ -10,14 +10,14 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.errors import ClawkitError
-from clawkit.measure.recorder import Recorder
+from clawkit.measure.timelines.recorder import Recorder
 from clawkit.runtime.buffers import allocate
-from clawkit.runtime.pool import BufferPool
-from clawkit.runtime.programs import build
-from clawkit.runtime.trace import QueueLog
-from clawkit.runtime.transfers import Transfer, Transfers
-from clawkit.runtime.window import EventWindow
+from clawkit.runtime.building.programs import build
 from clawkit.video.frames import FrameSize
+from clawkit.video.rules.event_window import EventWindow
+from clawkit.video.rules.pool import BufferPool
+from clawkit.video.rules.trace import QueueLog
+from clawkit.video.rules.transfers import Transfer, Transfers
 
 __all__ = ["FramePipeline"]
 

@@ -17,8 +17,8 @@ from clawkit.devices.origin import Origin
 from clawkit.devices.selection import choose_device
 from clawkit.errors import ClawkitError
 from clawkit.measure.results import Measurement
-from clawkit.runtime.drivers import AllowList
 from clawkit.video.frames import FrameSize
+from clawkit.video.rules.allow_list import AllowList
 from clawkit.video.script import Script, Tally
 from clawkit.video.supervised import FAULTS, SupervisedPipeline
 

@@ -13,13 +13,13 @@ import pyopencl as cl
 from clawkit.devices.discovery import device_key
 from clawkit.devices.selection import choose_device
 from clawkit.errors import ClawkitError
-from clawkit.runtime.drivers import AllowList
-from clawkit.runtime.supervisor import Supervisor
-from clawkit.runtime.watchdog import START_SECONDS, Watchdog
 from clawkit.video.frame_worker import FrameWorker, Settings
 from clawkit.video.frames import FrameSize
 from clawkit.video.pipeline import check_depth
 from clawkit.video.ring import shared_file
+from clawkit.video.rules.allow_list import AllowList
+from clawkit.video.rules.supervisor import Supervisor
+from clawkit.video.rules.watchdog import START_SECONDS, Watchdog
 
 __all__ = ["SupervisedPipeline"]
 

@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 
 from clawkit.measure.results import Facts
 from clawkit.measure.sweep import Sweep
-from clawkit.measure.timeline import Timeline
+from clawkit.measure.timelines.timeline import Timeline
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Tuning
-from clawkit.view.compare import draw_sweep
+from clawkit.view.figures.sweeps import draw_sweep
+from clawkit.view.figures.timeline import plot_timeline
 from clawkit.view.style import apply_style, new_figure, plain, to_png
 from clawkit.view.tables import Table, table
-from clawkit.view.timeline import plot_timeline
 
 
 def register(shell: Any) -> None:

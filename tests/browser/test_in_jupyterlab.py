@@ -17,13 +17,16 @@ WIDGETS = [
     "%load_ext clawkit\nimport clawkit as ck\nqueue = ck.make_queue()\nprecious = 'still here'",
     "guess = ck.predict('less', 'more')\nguess",
     "guess.reveal('more')",
-    "from clawkit.view.ndrange import ndrange_figure\n"
+    "from clawkit.lessons.work_groups.figures import ndrange_figure\n"
     "ck.knobs(lambda width: ndrange_figure((5, 2), (width, 1)), width=[1, 2, 4])",
     "ck.device_picker()",
-    "from clawkit.devices.clinfo import report_of\nfrom clawkit.view.reports import paste_box\n"
+    "from clawkit.devices.reports.clinfo import report_of\n"
+    "from clawkit.lessons.reading_clinfo.figures import paste_box\n"
     "paste_box(report_of(queue.device))",
-    "from clawkit.view.tabs import listing_tabs\nlisting_tabs({'one': 'first', 'two': 'second'})",
-    "from clawkit.view.live_flow import live_flow\nlive_flow(queue, first_steps=10)",
+    "from clawkit.lessons.portability.tabs import listing_tabs\n"
+    "listing_tabs({'one': 'first', 'two': 'second'})",
+    "from clawkit.lessons.numpy_to_kernel.live_flow import live_flow\n"
+    "live_flow(queue, first_steps=10)",
     "ck.exercise('saxpy')",
     "%%exercise saxpy\nkernel void saxpy(",
     "print(precious)",
@@ -37,7 +40,10 @@ def lab(tmp_path_factory):
 
 
 def answer(name):
-    return "%%exercise saxpy\n" + (paths.KERNELS / "exercises" / "saxpy" / name).read_text()
+    return (
+        "%%exercise saxpy\n"
+        + (paths.KERNELS / "work_groups" / "exercises" / "saxpy" / name).read_text()
+    )
 
 
 def test_lesson_03_measures_when_the_slider_moves(lab):

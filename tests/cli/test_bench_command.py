@@ -2,12 +2,12 @@ import json
 
 import pytest
 
+from clawkit.board.history import BenchRun, Score, load_history, save_run
+from clawkit.board.run import prepare_suite, run_bench
+from clawkit.board.suite import SUITE
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.lbm.solver import Solver
-from clawkit.measure.regression import BenchRun, Score, load_history, save_run
-from clawkit.tools.bench import prepare_suite, run_bench
-from clawkit.tools.bench_suite import SUITE
+from clawkit.lbm.stepping.solver import Solver
 
 
 def test_a_run_joins_the_history_and_draws_the_page(cli, tmp_path):

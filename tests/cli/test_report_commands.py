@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from clawkit import paths
-from clawkit.devices.catalogue import load_catalogue
-from clawkit.tools.fingerprint import fingerprint
+from clawkit.devices.reports.catalogue import load_catalogue
+from clawkit.measure.hardware.fingerprint import fingerprint
 
 CLINFO = paths.DATA / "captures" / "nvidia-h100-clinfo.txt"
 CLPEAK = paths.DATA / "captures" / "nvidia-h100-clpeak.log"

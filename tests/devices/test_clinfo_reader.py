@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawkit import paths
-from clawkit.devices.clinfo import parse_clinfo, parse_with_notes, read_clinfo, report_of
-from clawkit.devices.peak import estimate_peak
-from clawkit.devices.report import DeviceReport
+from clawkit.devices.reports.clinfo import parse_clinfo, parse_with_notes, read_clinfo, report_of
+from clawkit.devices.reports.device_report import DeviceReport
+from clawkit.devices.reports.peak import estimate_peak
 from clawkit.errors import ClawkitError, ClawkitWarning
 
 CAPTURES = paths.DATA / "captures"

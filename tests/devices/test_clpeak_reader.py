@@ -3,7 +3,7 @@ import json
 import pytest
 
 from clawkit import paths
-from clawkit.devices.clpeak import PeakResult, choose_result, parse_clpeak
+from clawkit.devices.reports.clpeak import PeakResult, choose_result, parse_clpeak
 from clawkit.errors import ClawkitError
 
 LOG = (paths.DATA / "captures" / "nvidia-h100-clpeak.log").read_text()

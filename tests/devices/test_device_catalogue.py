@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 
 from clawkit import paths
-from clawkit.devices.catalogue import find_entry, load_catalogue, place, place_report
-from clawkit.devices.clinfo import read_clinfo
-from clawkit.devices.clpeak import read_clpeak
-from clawkit.devices.report import DeviceReport
+from clawkit.devices.reports.catalogue import find_entry, load_catalogue, place, place_report
+from clawkit.devices.reports.clinfo import read_clinfo
+from clawkit.devices.reports.clpeak import read_clpeak
+from clawkit.devices.reports.device_report import DeviceReport
 from clawkit.errors import ClawkitError
 
 CAPTURES = paths.DATA / "captures"

@@ -5,11 +5,11 @@ import sys
 
 import numpy as np
 
-from clawkit.lbm.observables import Dynamometer
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.ranks import Ranks
-from clawkit.lbm.simulation import Simulation
-from clawkit.lbm.variant import Variant
+from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.parallel.ranks import Ranks
+from clawkit.lbm.parallel.simulation import Simulation
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.running.observables import Dynamometer
 from clawkit.runtime.queues import make_queue
 
 

@@ -14,17 +14,17 @@ from PIL import Image
 from clawkit import storage
 from clawkit.cli.main import cli as command
 from clawkit.errors import ClawkitError, ClawkitWarning
-from clawkit.lbm import cases, published
-from clawkit.lbm.checkpoint import load_checkpoint, save_checkpoint
-from clawkit.lbm.simulation import Simulation
-from clawkit.lbm.vtk import write_vtk
+from clawkit.lbm.parallel.simulation import Simulation
+from clawkit.lbm.physics import cases, published
+from clawkit.lbm.running.checkpoint import load_checkpoint, save_checkpoint
+from clawkit.lbm.running.vtk import write_vtk
 from clawkit.paths import child_environment
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, queue):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("clawkit.tools.flow_run.make_queue", lambda device: queue)
+    monkeypatch.setattr("clawkit.lbm.running.job.make_queue", lambda device: queue)
 
     def invoke(line, status=0):
         done = CliRunner().invoke(command, ["lbm", "run", *line.split()], catch_exceptions=False)

@@ -6,12 +6,13 @@ import pytest
 from click.testing import CliRunner
 
 from clawkit.cli.main import cli as command
-from clawkit.lbm import cases, published, reference, validation
-from clawkit.lbm.observables import Dynamometer, EnergyMeter
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.runs import strouhal_number
-from clawkit.lbm.simulation import Simulation
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
+from clawkit.lbm.parallel.simulation import Simulation
+from clawkit.lbm.physics import cases, published, reference
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.running import validation
+from clawkit.lbm.running.observables import Dynamometer, EnergyMeter
+from clawkit.lbm.running.runs import strouhal_number
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 SAMPLE = ("poiseuille", "taylor-green-2d", "closed-box", "cavity-100")
 CASES = [pytest.param(n, marks=() if n in SAMPLE else pytest.mark.full) for n in validation.QUICK]
@@ -66,16 +67,16 @@ def test_strouhal_number_needs_a_swing():
 @pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")
 def test_the_lesson_kernels_and_the_energy_kernel_are_clean():
     code = """
-from clawkit.lbm.observables import EnergyMeter
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.simulation import Simulation
+from clawkit.lbm.running.observables import EnergyMeter
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.parallel.simulation import Simulation
 
 for shape in (5, 7), (3, 4, 5):
     box = Problem(shape, 0.6).with_walls("y").with_inflow(0.05).with_outflow()
     old, new = (ck.to_device(queue, np.ones((box.stencil.q, *shape), "f")) for _ in range(2))
     walls = ck.to_device(queue, box.cells), ck.to_device(queue, box.wall_table.astype("f"))
     for name, more in ("periodic_step", ()), ("walled_step", walls):
-        kernel = ck.build_kernel(queue, "lessons/lbm_step.cl", name, {"DIM": len(shape)})
+        kernel = ck.build_kernel(queue, "numpy_to_kernel/lbm_step.cl", name, {"DIM": len(shape)})
         kernel(queue, shape[::-1], None, old, new, np.float32(1.2), *more).wait()
 assert EnergyMeter(Simulation(queue, Problem((2, 3, 5), 0.6))).mean() == 0
 """

@@ -11,8 +11,8 @@ import numpy as np
 import psutil
 import pytest
 
+from clawkit.lbm.parallel.cluster import LOOPBACK, local_launcher, start_cluster
 from clawkit.paths import child_environment
-from clawkit.tools.cluster import LOOPBACK, local_launcher, start_cluster
 
 pytestmark = pytest.mark.skipif(not (find_spec("mpi4py") and local_launcher()), reason="needs MPI")
 PYTHON = sys.executable
@@ -107,7 +107,9 @@ def test_a_launch_that_mpi_does_not_see_is_refused(cli):
 
 
 def test_without_ipyparallel_the_lesson_gets_one_sentence(queue, monkeypatch, capsys):
-    monkeypatch.setattr("clawkit.tools.cluster.find_spec", lambda name: name != "ipyparallel")
+    monkeypatch.setattr(
+        "clawkit.lbm.parallel.cluster.find_spec", lambda name: name != "ipyparallel"
+    )
     assert start_cluster(2, queue.device) is None
     assert (
         capsys.readouterr().out == "This machine lacks ipyparallel, so recorded results stand in.\n"
@@ -139,7 +141,7 @@ def test_scaling_reports_an_efficiency():
 def test_a_notebook_leaves_no_rank_behind(ending):
     script = f"""
 import psutil, clawkit
-from clawkit.tools.cluster import start_cluster
+from clawkit.lbm.parallel.cluster import start_cluster
 
 def one_rank_fails():
     from mpi4py import MPI

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from clawkit.errors import ClawkitError
-from clawkit.lbm.masks import read_mask
+from clawkit.lbm.physics.masks import read_mask
 
 MASK = np.zeros((6, 9), bool)
 MASK[1:3, 2:5] = MASK[3, 2] = True

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawkit.errors import ClawkitError, ClawkitWarning
-from clawkit.lbm import cases, reference
-from clawkit.lbm.problem import FLUID, WALL, Problem
-from clawkit.lbm.stencil import D2Q9, D3Q19
-from clawkit.lbm.units import Units
+from clawkit.lbm.physics import cases, reference
+from clawkit.lbm.physics.problem import FLUID, WALL, Problem
+from clawkit.lbm.physics.stencil import D2Q9, D3Q19
+from clawkit.lbm.physics.units import Units
 
 shapes = st.lists(st.integers(1, 7), min_size=2, max_size=3).map(tuple)
 

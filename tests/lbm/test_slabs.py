@@ -14,12 +14,14 @@ from hypothesis import strategies as st
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.lbm import cases, halo, ranks, together
-from clawkit.lbm.ranks import Ranks
-from clawkit.lbm.scaling import Link
-from clawkit.lbm.simulation import Simulation
-from clawkit.lbm.slabs import halo_depth, slab_sizes
-from clawkit.lbm.solver import Solver
+from clawkit.lbm.parallel import halo, ranks
+from clawkit.lbm.parallel.ranks import Ranks
+from clawkit.lbm.parallel.scaling import Link
+from clawkit.lbm.parallel.simulation import Simulation
+from clawkit.lbm.parallel.slabs import halo_depth, slab_sizes
+from clawkit.lbm.physics import cases
+from clawkit.lbm.stepping.solver import Solver
+from clawkit.lbm.tuning import shared_search
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Candidate
 from clawkit.runtime.queues import make_queue
@@ -148,7 +150,7 @@ def test_twins_share_a_search_and_then_need_one_collective(queue, tmp_path, monk
             timing = Timing(Origin.of(queue.device), (1.0 + abs(config["n"] - 33),))
             return Candidate(lambda: config["n"] != 33, lambda: timing)
 
-        found = together.shared_tuning(queue, place, "toy", "source", stages, prepare)
+        found = shared_search.shared_tuning(queue, place, "toy", "source", stages, prepare)
         return found.best.config["n"], tried, place.comm.log.count("allgather")
 
     searched = on_ranks(3, lambda place: work(place, "abc"))

@@ -11,12 +11,13 @@ import pyopencl as cl
 import pytest
 
 from clawkit.errors import ClawkitError
-from clawkit.lbm import fit, speed
-from clawkit.lbm.generator import generate
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.profiles import PROFILES, default_variant, profile_for, sample_sources
-from clawkit.lbm.solver import Diverged, Solver
-from clawkit.lbm.variant import BASELINE, Variant
+from clawkit.lbm.generation import device_fit
+from clawkit.lbm.generation.generator import generate
+from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.stepping.solver import Diverged, Solver
+from clawkit.lbm.tuning import speed
+from clawkit.lbm.tuning.profiles import PROFILES, default_variant, profile_for, sample_sources
 from clawkit.runtime.buffers import allocate
 
 VARIANTS = [
@@ -84,7 +85,7 @@ def test_the_window_check_catches_a_wrong_kernel(queue, monkeypatch):
     problem = Problem((64, 21), 0.7).with_walls("y")
     assert speed.check(Solver(queue, problem, VARIANTS[0])) < 1e-7
     broken = generate(problem, VARIANTS[0]).replace("? 0 : (k) + 1", "? (k) : (k) + 1")
-    monkeypatch.setattr("clawkit.lbm.solver.step_source", lambda *_: broken)
+    monkeypatch.setattr("clawkit.lbm.stepping.solver.step_source", lambda *_: broken)
     with pytest.raises(ClawkitError, match="wrong results"):
         speed.time_verified(Solver(queue, problem, VARIANTS[0]))
 
@@ -141,7 +142,7 @@ def test_ctrl_c_in_the_middle_of_a_pass_leaves_whole_steps(queue, monkeypatch, c
 
 
 def test_a_grid_that_does_not_fit_is_refused_before_anything_is_allocated(queue):
-    with pytest.raises(fit.GridTooLarge, match="(?s)does not fit.*smaller grid.*fp16"):
+    with pytest.raises(device_fit.GridTooLarge, match="(?s)does not fit.*smaller grid.*fp16"):
         Solver(queue, Problem((9000, 9000, 9000), 0.6))
 
 
@@ -154,7 +155,7 @@ def test_one_lattice_is_used_when_two_do_not_fit():
 @pytest.mark.parametrize("name", PROFILES)
 def test_any_profile_is_made_legal_for_a_small_device(name, limit):
     device, shape = card(group=limit, local=16384), (64, 64, 64)
-    assert not fit.tile_problem(device, shape, PROFILES[name].variant(device, shape))
+    assert not device_fit.tile_problem(device, shape, PROFILES[name].variant(device, shape))
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,16 @@ from click.testing import CliRunner
 from clawkit.cli.main import cli as main
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError, ClawkitWarning
-from clawkit.experiments import lbm_speed
-from clawkit.lbm import fit, power, tuner
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.profiles import PROFILES
-from clawkit.lbm.report import registers_and_spills
-from clawkit.lbm.tuner import Search, tuned_variant
-from clawkit.lbm.variant import Variant
+from clawkit.lbm.generation import device_fit
+from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.tuning import power, tuner
+from clawkit.lbm.tuning.profiles import PROFILES
+from clawkit.lbm.tuning.tuner import Search, tuned_variant
+from clawkit.lbm.tuning.variant_costs import registers_and_spills
+from clawkit.lessons.vendor_tuned_lbm import experiments as lbm_speed
+from clawkit.measure.hardware.traits import Traits
 from clawkit.measure.timing import Timing
-from clawkit.measure.traits import Traits
 from clawkit.measure.tuning import Candidate
 
 PROBLEM = Problem((40, 33), 0.6).with_walls("y")
@@ -27,7 +28,7 @@ PROBLEM = Problem((40, 33), 0.6).with_walls("y")
 def traits(queue, home, monkeypatch):
     measured = Traits(Origin.of(queue.device), 20.0, 8, 16)
     monkeypatch.setattr(tuner, "measure_traits", lambda queue: measured)
-    monkeypatch.setattr("clawkit.lbm.benchmark.measure_bandwidth", lambda queue: 20.0)
+    monkeypatch.setattr("clawkit.lbm.tuning.benchmark.measure_bandwidth", lambda queue: 20.0)
 
 
 def pretended(queue, cost, right=lambda variant: True, **options):
@@ -82,7 +83,7 @@ def test_two_lattices_are_not_tried_or_recalled_where_they_do_not_fit(queue, mon
     search = pretended(queue, lambda v: 1 / v.steps_per_pass, profile="nvidia")
     found = search.run()
     assert search.winner(found).pattern == "two-step"
-    monkeypatch.setattr(fit, "memory_bytes", lambda device: 100 * 64**3)
+    monkeypatch.setattr(device_fit, "memory_bytes", lambda device: 100 * 64**3)
     assert search.winner(found).pattern == "in-place"
     assert {trial.config["pattern"] for trial in search.run(again=True).trials} == {"in-place"}
 

@@ -8,14 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clawkit.lbm import fit, reference, speed
-from clawkit.lbm.layout import Layout
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.profiles import PROFILES
-from clawkit.lbm.solver import Solver
-from clawkit.lbm.variant import BASELINE, Variant
-from clawkit.lbm.walls import pushes
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
+from clawkit.lbm.generation import device_fit
+from clawkit.lbm.generation.layout import Layout
+from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.generation.walls import pushes
+from clawkit.lbm.physics import reference
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.stepping.solver import Solver
+from clawkit.lbm.tuning import speed
+from clawkit.lbm.tuning.profiles import PROFILES
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 SAMPLE = {
     "pull": BASELINE,
@@ -82,8 +84,8 @@ def test_a_lattice_may_span_several_buffers(queue, monkeypatch, pattern):
     def plan(device, shape, variant):
         return Layout.plan(shape, variant, Layout.plan(shape, variant).part_bytes // 4)
 
-    monkeypatch.setattr(fit, "plan", plan)
-    monkeypatch.setattr("clawkit.lbm.layout.INT_LIMIT", 100)  # And be indexed in 64 bits.
+    monkeypatch.setattr(device_fit, "plan", plan)
+    monkeypatch.setattr("clawkit.lbm.generation.layout.INT_LIMIT", 100)  # 64-bit indices too.
     problem = rough((5, 7, 11), boundaries=["obstacles"])
     variant = replace(SAMPLE[pattern], double_buffer=True, fetch_early=True)
     source = Solver(queue, problem, variant).source
@@ -154,7 +156,7 @@ def variants(draw):
     steps=st.integers(1, 13),
 )
 def test_any_variant_on_any_box(queue, variant, shape, boundaries, collision, steps):
-    variant = fit.shrunk(queue.device, tuple(shape), variant)
+    variant = device_fit.shrunk(queue.device, tuple(shape), variant)
     agree(queue, rough(tuple(shape), steps, boundaries, collision), variant, steps)
 
 

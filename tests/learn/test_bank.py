@@ -14,13 +14,13 @@ import pytest
 from clawkit import paths
 from clawkit.devices.discovery import device_kind
 from clawkit.learn.bank import by_lesson
-from clawkit.learn.checker import check, seed_for
-from clawkit.learn.hostcheck import check_host
-from clawkit.learn.kernelcheck import KernelCheck
+from clawkit.learn.checking.checker import check, seed_for
+from clawkit.learn.checking.host_answers import check_host
+from clawkit.learn.checking.kernel_answers import KernelCheck
+from clawkit.learn.checking.verdict import DIAGNOSES
 from clawkit.learn.spec import HostExercise, KernelExercise
-from clawkit.learn.verdict import DIAGNOSES
-from clawkit.runtime.programs import kernel_source
-from clawkit.runtime.worker import simulator
+from clawkit.runtime.building.programs import kernel_source
+from clawkit.runtime.isolation.worker import simulator
 
 LESSONS = by_lesson()
 ALL = [(f"lesson{n}-{e.name}", e) for n, exercises in LESSONS.items() for e in exercises]

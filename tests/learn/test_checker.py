@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from clawkit.devices.discovery import device_kind
-from clawkit.learn import kernelcheck
 from clawkit.learn.bank import find_exercise
-from clawkit.learn.checker import check, read_answer, tidy
-from clawkit.learn.comparison import compare
+from clawkit.learn.checking import kernel_answers
+from clawkit.learn.checking.checker import check, read_answer, tidy
+from clawkit.learn.checking.comparison import compare
 from clawkit.learn.spec import Case, Out
-from clawkit.runtime import worker
-from clawkit.runtime.launch import poison
-from clawkit.runtime.oclgrind import find_oclgrind
-from clawkit.view.mismatch import ElementMap
+from clawkit.runtime.isolation import worker
+from clawkit.runtime.isolation.launch import poison
+from clawkit.runtime.isolation.oclgrind import find_oclgrind
+from clawkit.view.figures.mismatch import ElementMap
 
 SAXPY, GROUP_SUM, HOST = map(find_exercise, ("saxpy", "group_sum", "plug_the_leak"))
 needs_oclgrind = pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")
@@ -58,10 +58,10 @@ def test_an_oclgrind_that_does_not_load_costs_only_its_own_checks(queue, monkeyp
 @needs_oclgrind
 @pytest.mark.parametrize("name", ["wrong_no_guard.cl", "wrong_endless.cl"])
 def test_a_wild_or_endless_kernel_never_reaches_a_gpu(queue, monkeypatch, rng, name):
-    monkeypatch.setattr(kernelcheck, "device_kind", lambda _: "gpu")
-    monkeypatch.setattr(kernelcheck, "worker_for", lambda _: SimpleNamespace(start=lambda: None))
+    monkeypatch.setattr(kernel_answers, "device_kind", lambda _: "gpu")
+    monkeypatch.setattr(kernel_answers, "worker_for", lambda _: SimpleNamespace(start=lambda: None))
     source = (GROUP_SUM.folder / name).read_text()
-    trial = kernelcheck.KernelCheck(GROUP_SUM, source, rng, deadline_seconds=1)
+    trial = kernel_answers.KernelCheck(GROUP_SUM, source, rng, deadline_seconds=1)
     assert trial.verdict(queue.device).diagnosis in ("overrun", "hang")
 
 

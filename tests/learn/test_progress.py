@@ -9,10 +9,10 @@ from clawkit import paths, storage
 from clawkit.cli.main import cli
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.learn import workcopy
+from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.notebook import exercise
 from clawkit.learn.progress import load_progress, note, progress_path
 from clawkit.learn.reset import reset
-from clawkit.learn.verdict import Verdict
 
 pytestmark = pytest.mark.usefixtures("home")
 LESSON = "03_work_groups.ipynb"

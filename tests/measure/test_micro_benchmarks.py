@@ -4,8 +4,11 @@ import pytest
 from clawkit.devices.discovery import device_kind
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure import caches, lanes, launches, micro, strides, traits
+from clawkit.lessons.micro_benchmarks import caches
+from clawkit.measure import benchmarking
+from clawkit.measure.hardware import launch_cost, lockstep, strides, traits
 from clawkit.measure.timing import Timing
+from clawkit.measure.turns import in_turns
 
 ORIGIN = Origin("a model", "gpu", "none", "1", "2026-01-01")
 
@@ -15,7 +18,7 @@ def timing(seconds):
 
 
 def sweep(seconds):
-    return micro.as_sweep("", "", "seconds", {key: timing(s) for key, s in seconds.items()})
+    return benchmarking.as_sweep("", "", "seconds", {key: timing(s) for key, s in seconds.items()})
 
 
 def strided(seconds_at):
@@ -54,21 +57,21 @@ def test_memory_levels_are_read_through_a_spike():
 
 @pytest.mark.parametrize(("width", "found"), [(32, 32), (8, 8), (1, None)])
 def test_lockstep_width(width, found):
-    assert lanes.lockstep_width(sweep({2**k: 1 + (2**k < width) for k in range(8)})) == found
+    assert lockstep.lockstep_width(sweep({2**k: 1 + (2**k < width) for k in range(8)})) == found
 
 
 def test_a_tie_goes_to_the_narrower_vector():
-    assert lanes.best_width(sweep({1: 2, 2: 1.2, 4: 1.005, 8: 1, 16: 3})) == 4
+    assert lockstep.best_width(sweep({1: 2, 2: 1.2, 4: 1.005, 8: 1, 16: 3})) == 4
 
 
 def test_a_burst_of_noise_does_not_stick_to_one_key():
     seconds = iter([1, 50, 50, 2, 1, 2, 1, 2])
-    timings = micro.in_turns("ab", lambda _: timing(next(seconds)))
+    timings = in_turns("ab", lambda _: timing(next(seconds)))
     assert (timings["a"].seconds, timings["b"].seconds) == (1, 2)
 
 
 def test_a_wrong_kernel_is_not_timed(queue, monkeypatch):
-    from clawkit.runtime.programs import build_kernel, kernel_source
+    from clawkit.runtime.building.programs import build_kernel, kernel_source
 
     broken = kernel_source("bench/stride.cl").replace("+ lap]", "]")
     monkeypatch.setattr(strides, "build_kernel", lambda q, _, name: build_kernel(q, broken, name))
@@ -80,10 +83,10 @@ def test_a_wrong_kernel_is_not_timed(queue, monkeypatch):
     ("run", "points"),
     [
         (lambda queue: caches.latency_sweep(queue, 2**13), 3),
-        (lambda queue: lanes.register_sweep(queue, (16,)), 1),
-        (lanes.divergence_sweep, 8),
+        (lambda queue: lockstep.register_sweep(queue, (16,)), 1),
+        (lockstep.divergence_sweep, 8),
         (strides.coalescing_sweep, 7),
-        (launches.launch_sweep, 3),
+        (launch_cost.launch_sweep, 3),
         (caches.occupancy_sweep, 2),
     ],
 )
@@ -95,7 +98,7 @@ def test_each_benchmark_verifies_and_runs(queue, run, points):
 
 def test_traits_are_measured_once_and_again_after_damage(queue, home):
     first = traits.measure_traits(queue)
-    assert not first.remembered and first.vector_width in lanes.WIDTHS and first.gb_per_s > 0
+    assert not first.remembered and first.vector_width in lockstep.WIDTHS and first.gb_per_s > 0
     if device_kind(queue.device) == "cpu":
         assert "no banks seen" in str(first)
     second = traits.measure_traits(queue)

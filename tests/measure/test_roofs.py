@@ -1,8 +1,8 @@
 import pytest
 
 from clawkit.errors import ClawkitError
-from clawkit.measure import ceilings
-from clawkit.measure.roofline import (
+from clawkit.measure.hardware import roof_kernels
+from clawkit.measure.hardware.roofline import (
     Roofs,
     intensity,
     measure_bandwidth,
@@ -11,8 +11,8 @@ from clawkit.measure.roofline import (
     measure_roofs,
 )
 from clawkit.measure.timing import Timing
-from clawkit.runtime import programs
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
+from clawkit.runtime.building import programs
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 
 def test_roofs_are_measured_once_and_survive_storage(queue, tmp_path):
@@ -42,7 +42,11 @@ def test_a_working_set_is_a_power_of_two(queue):
     ("right", "wrong", "measure"),
     [
         ("k < FETCHES", "k < FETCHES / 2", measure_cache_bandwidth),
-        ("r < rounds", "r < rounds - 1", lambda queue: ceilings.time_multiply_adds(queue, 8, 0)),
+        (
+            "r < rounds",
+            "r < rounds - 1",
+            lambda queue: roof_kernels.time_multiply_adds(queue, 8, 0),
+        ),
     ],
 )
 def test_a_kernel_that_skips_work_is_not_timed(queue, monkeypatch, right, wrong, measure):
@@ -56,7 +60,7 @@ def test_a_kernel_that_skips_work_is_not_timed(queue, monkeypatch, right, wrong,
 @pytest.mark.skipif(find_oclgrind() is None, reason="Oclgrind is not installed")
 def test_the_kernels_are_clean_on_a_small_device():
     code = """
-from clawkit.experiments import roofline
+from clawkit.lessons.roofline import experiments as roofline
 roofline.roofs(queue), roofline.other_roofs(queue), roofline.Iteration(queue)
 """
     assert run_under_oclgrind(code, group_limit=64) == []

@@ -3,9 +3,9 @@ import pytest
 
 import clawkit as ck
 from clawkit.devices.discovery import device_kind
-from clawkit.measure.safe import simulate_kernel
-from clawkit.runtime.launch import Image
-from clawkit.runtime.oclgrind import find_oclgrind
+from clawkit.measure.any_kernel.run_in_worker import simulate_kernel
+from clawkit.runtime.isolation.launch import Image
+from clawkit.runtime.isolation.oclgrind import find_oclgrind
 
 needs_oclgrind = pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")
 # One build serves every fault.

@@ -7,14 +7,14 @@ import pytest
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure import recorder as recorder_module
-from clawkit.measure.recorder import Recorder
-from clawkit.measure.timeline import Span, Timeline, merge_timelines
+from clawkit.measure.timelines import recorder as recorder_module
+from clawkit.measure.timelines.recorder import Recorder
+from clawkit.measure.timelines.timeline import Span, Timeline, merge_timelines
 from clawkit.runtime.buffers import to_device
-from clawkit.runtime.programs import build_kernel
+from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.queues import make_queue
+from clawkit.view.figures.timeline import plot_timeline, plot_timestamps
 from clawkit.view.style import to_png
-from clawkit.view.timeline import plot_timeline, plot_timestamps
 
 ORIGIN = Origin("card", "gpu", "platform", "1.0", "2026-01-01")
 

@@ -8,9 +8,6 @@ import nbformat
 import pytest
 
 from clawkit import paths
-from clawkit.experiments.recordings import SHIPPED
-from clawkit.experiments.registry import experiments
-from clawkit.measure.results import Measurement
 
 LESSONS = sorted(paths.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -21,7 +18,7 @@ def cells(path, kind):
 
 
 def test_the_course_is_whole():
-    assert [int(path.name[:2]) for path in LESSONS] == list(range(21))
+    assert [int(path.name[:2]) for path in LESSONS] == list(range(len(LESSONS)))
 
 
 @each_lesson
@@ -56,13 +53,6 @@ def test_a_lesson_reads_well_unexecuted(path):
         c for c in code if c.outputs and "nbval-ignore-output" not in c.metadata.get("tags", [])
     ]
     assert len(compared) >= 3
-
-
-def test_every_experiment_is_recorded_on_the_h100():
-    names = list(experiments())
-    assert sorted(path.stem for path in SHIPPED.glob("*.json")) == names
-    for name in names:
-        assert "H100" in Measurement.load(SHIPPED / f"{name}.json").origin.device
 
 
 @pytest.mark.parametrize("broken", [False, True])

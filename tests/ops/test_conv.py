@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawkit.errors import ClawkitError
-from clawkit.ops.conv import CONV3X3_BN_RELU, Conv2D, conv2d
 from clawkit.ops.job import Job
+from clawkit.ops.matrix.conv import CONV3X3_BN_RELU, Conv2D, conv2d
 
 RUNGS = [rung.name for rung in Conv2D.rungs]
 ANY_FILTER = [name for name in RUNGS if not name.startswith("winograd")]

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawkit.errors import ClawkitError
-from clawkit.ops import clblast
-from clawkit.ops.gemm import (
+from clawkit.ops.job import Job
+from clawkit.ops.matrix import clblast
+from clawkit.ops.matrix.gemm import (
     BATCHED_GEMM,
     GEMM,
     GEMM_FP16,
@@ -19,7 +20,6 @@ from clawkit.ops.gemm import (
     matmul,
     matmul_int8,
 )
-from clawkit.ops.job import Job
 
 OPERATORS = (GEMM, BATCHED_GEMM, GEMM_FP16, Int8Gemm(2.0**-10))
 RUNGS = [pytest.param(o, r, id=f"{o.name}-{r.name}") for o in OPERATORS for r in o.rungs]

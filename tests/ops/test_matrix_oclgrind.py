@@ -1,6 +1,6 @@
 import pytest
 
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 pytestmark = pytest.mark.skipif(find_oclgrind() is None, reason="Oclgrind is not installed")
 
@@ -17,7 +17,7 @@ for rung, launch in zip(rungs, launches):
     assert job.error(job.result_of(launch), rung) <= 1, rung
 """
 ONE_RUNG = """
-from clawkit.ops.gemm import GEMM, GEMM_FP16
+from clawkit.ops.matrix.gemm import GEMM, GEMM_FP16
 from clawkit.ops.job import Job
 job = Job(queue, {operator}, *{operator}.sample(np.random.default_rng(0), {shape}))
 assert job.error(job.run({rung!r}, {config}), {rung!r}) <= 1

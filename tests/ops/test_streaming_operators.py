@@ -7,10 +7,10 @@ import pytest
 
 from clawkit.errors import ClawkitError
 from clawkit.ops.job import Job
-from clawkit.ops.reduction import SUM, total
-from clawkit.ops.rows import LAYERNORM, SOFTMAX, layernorm, softmax
-from clawkit.ops.transposition import TRANSPOSE, transpose
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
+from clawkit.ops.memory_bound.reduction import SUM, total
+from clawkit.ops.memory_bound.rows import LAYERNORM, SOFTMAX, layernorm, softmax
+from clawkit.ops.memory_bound.transposition import TRANSPOSE, transpose
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 OPERATORS = (SUM, TRANSPOSE, SOFTMAX, LAYERNORM)
 SHAPES = [(1, 1), (3, 7), (5, 64), (4, 1000), (68, 132), (2, 4099), (257, 33), (1, 70001)]

@@ -5,10 +5,10 @@ import pytest
 from pyopencl import cltypes
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.arguments import ArgumentError, Typed, checked
-from clawkit.runtime.binaries import ProgramCache
 from clawkit.runtime.buffers import allocate
-from clawkit.runtime.programs import build_kernel
+from clawkit.runtime.building.arguments import ArgumentError, Typed, checked
+from clawkit.runtime.building.binaries import ProgramCache
+from clawkit.runtime.building.programs import build_kernel
 
 SOURCE = """
 #ifdef NEVER

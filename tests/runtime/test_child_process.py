@@ -10,10 +10,10 @@ import pytest
 
 from clawkit import paths
 from clawkit.errors import ClawkitError
-from clawkit.runtime.buildlog import excerpt, parse_build_log
-from clawkit.runtime.child import Child, ChildDied, ChildSilent
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
-from clawkit.runtime.programs import kernel_source
+from clawkit.runtime.building.buildlog import excerpt, parse_build_log
+from clawkit.runtime.building.programs import kernel_source
+from clawkit.runtime.isolation.child import Child, ChildDied, ChildSilent
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 needs_oclgrind = pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")
 
@@ -70,7 +70,7 @@ def test_interrupt_ends_the_child():
 def test_a_killed_parent_leaves_no_child_even_one_that_holds_the_gil(tmp_path):
     stuck = f"import ctypes; open({str(tmp_path / 'stuck')!r}, 'w'); ctypes.PyDLL(None).sleep(600)"
     code = (
-        "from clawkit.runtime.child import Child\n"
+        "from clawkit.runtime.isolation.child import Child\n"
         f"child = Child(); print(child.pid, flush=True); child.call(exec, {stuck!r}, {{}})"
     )
     options = {"stdout": subprocess.PIPE, "env": paths.child_environment()}

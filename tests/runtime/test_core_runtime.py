@@ -3,8 +3,8 @@ import pyopencl as cl
 import pytest
 
 import clawkit as ck
+from clawkit.runtime.building.programs import BuildError
 from clawkit.runtime.events import DeadlinePassed
-from clawkit.runtime.programs import BuildError
 
 
 def test_an_array_that_is_not_contiguous_arrives_in_c_order(queue, rng):

@@ -7,13 +7,13 @@ import pytest
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitWarning
-from clawkit.measure.build_times import time_builds
-from clawkit.runtime import binaries
-from clawkit.runtime.arguments import ArgumentError
-from clawkit.runtime.binaries import ProgramCache
+from clawkit.lessons.programs_and_kernels.build_times import time_builds
 from clawkit.runtime.buffers import allocate, from_device
-from clawkit.runtime.compiling import build_log, compile_source, link, prepare
-from clawkit.runtime.programs import BuildError
+from clawkit.runtime.building import binaries
+from clawkit.runtime.building.arguments import ArgumentError
+from clawkit.runtime.building.binaries import ProgramCache
+from clawkit.runtime.building.compiling import build_log, compile_source, link, prepare
+from clawkit.runtime.building.programs import BuildError
 
 SOURCE = '#include "outer.h"\nkernel void put(global int *x, int y) { *x = VALUE + y; }\n'
 
@@ -126,5 +126,5 @@ def test_compile_and_link(queue):
 
 @pytest.mark.full
 def test_build_times_cover_all_three_ways(queue):
-    sweep = time_builds(queue, "lessons/06/gain.cl")
+    sweep = time_builds(queue, "programs_and_kernels/gain.cl")
     assert [point.x for point in sweep.points] == ["cold", "driver's cache", "binary cache"]

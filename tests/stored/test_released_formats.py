@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from clawkit.devices.selection import saved_pick
-from clawkit.lbm import reference
-from clawkit.lbm.checkpoint import load_checkpoint
-from clawkit.lbm.problem import Problem
-from clawkit.lbm.simulation import Simulation
-from clawkit.lbm.variant import Variant
+from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.parallel.simulation import Simulation
+from clawkit.lbm.physics import reference
+from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.running.checkpoint import load_checkpoint
 from clawkit.learn.progress import load_progress
 from clawkit.measure.sweep import Sweep
 from clawkit.measure.tuning import Tuning

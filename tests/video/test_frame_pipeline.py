@@ -3,12 +3,12 @@ import pyopencl as cl
 import pytest
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.oclgrind import find_oclgrind, run_under_oclgrind
-from clawkit.runtime.pool import QuotaExceeded
-from clawkit.runtime.transfers import STRATEGIES, Transfers
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 from clawkit.video import reference
 from clawkit.video.frames import FrameSize, noise_frames
 from clawkit.video.pipeline import LAYOUTS, FramePipeline, layouts_for
+from clawkit.video.rules.pool import QuotaExceeded
+from clawkit.video.rules.transfers import STRATEGIES, Transfers
 
 SIZE = FrameSize(56, 24)
 FRAMES = noise_frames(SIZE, 9, seed=1)

@@ -6,10 +6,10 @@ import psutil
 import pytest
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.drivers import AllowList, DriverRefused
 from clawkit.video.frame_worker import FrameWorker, Settings
 from clawkit.video.frames import FrameSize
 from clawkit.video.reference import expected_residuals
+from clawkit.video.rules.allow_list import AllowList, DriverRefused
 from clawkit.video.script import Script, Tally
 from clawkit.video.soak import MemorySample, Soak, soak
 from clawkit.video.supervised import FAULTS, SupervisedPipeline

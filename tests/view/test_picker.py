@@ -3,7 +3,7 @@ import pytest
 from clawkit.devices import selection
 from clawkit.devices.discovery import device_key
 from clawkit.devices.probe import Probe
-from clawkit.view.picker import device_picker
+from clawkit.view.widgets.picker import device_picker
 
 
 @pytest.fixture

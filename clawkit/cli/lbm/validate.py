@@ -1,0 +1,60 @@
+"""`clawkit lbm validate`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from clawkit.cli.options import device_option, echo_json, json_option
+
+
+@click.command("validate")
+@click.argument("names", nargs=-1)
+@click.option("--full", is_flag=True, help="Add the cases that are sized for a GPU.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also store the results in this file, as a measurement.",
+)
+@device_option
+@json_option
+def command(
+    names: tuple[str, ...], full: bool, out: Path | None, device: str | None, as_json: bool
+) -> None:
+    """Hold the solver against exact and published flows: all quick cases, or those in NAMES.
+
+    Exits with 1 on a miss.
+    """
+    from tqdm import tqdm
+
+    from clawkit.lbm.running.outputs import require_writable
+    from clawkit.lbm.running.validation import chosen, validate
+    from clawkit.runtime.queues import make_queue
+
+    todo = chosen(names, full)
+    require_writable((), out, ())
+    queue = make_queue(device)
+    with tqdm(total=len(todo), unit=" cases", leave=False) as bar:
+
+        def announce(name: str) -> None:
+            bar.n = todo.index(name)
+            bar.set_description(name)
+
+        result = validate(queue, tuple(todo), on_case=announce)
+    if as_json:
+        checks = [asdict(check) | {"passed": check.passed} for check in result.checks]
+        echo_json({"passed": result.passed, "origin": asdict(result.origin), "checks": checks})
+    else:
+        click.echo(result.origin)
+        for check in result.checks:
+            click.echo(
+                f"{'pass' if check.passed else 'MISS'}  {check.case:<21}{check.quantity:<31}"
+                f"{check.value:>10.4g}  ({check.expected:.4g} ± {check.tolerance:.2g}; "
+                f"{check.setup})"
+            )
+    if out:
+        result.save(out)
+    if not result.passed:
+        raise SystemExit(1)

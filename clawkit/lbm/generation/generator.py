@@ -1,0 +1,158 @@
+"""From a problem and a variant to OpenCL C, by the templates in `kernels/lbm/`."""
+
+from __future__ import annotations
+
+import math
+import re
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from clawkit import paths
+from clawkit.lbm.generation import walls
+from clawkit.lbm.generation.layout import BURST_BYTES, SOA_GAP, SOA_PAGE, Direction, Layout
+from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.physics import problem as bytes_of_cells
+from clawkit.lbm.physics.problem import Problem
+from clawkit.runtime.ranges import round_up
+
+__all__ = ["generate"]
+
+TEMPLATES = paths.KERNELS / "lbm"
+# FP16 storage holds (f - w) times this, which moves small values out of the subnormal range.
+SCALES = {"fp32": 1.0, "fp16": 32768.0}
+# Not -cl-fast-relaxed-math: it may reorder sums differently in each kernel of one variant.
+FAST_MATH = ("-cl-denorms-are-zero", "-cl-mad-enable", "-cl-no-signed-zeros")
+
+
+def generate(problem: Problem, variant: Variant = BASELINE) -> str:
+    """The source of the kernels that step `problem`. It needs no device, and no build options."""
+    layout = Layout.plan(problem.shape, variant)
+    return step_source(problem, layout, walls.pushes(problem))
+
+
+def build_options(variant: Variant) -> tuple[str, ...]:
+    return FAST_MATH if variant.fast_math else ()
+
+
+def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
+    """The kernels for one width and height. Planes, rates and force are their arguments."""
+    return _render(
+        f"{layout.variant.pattern.replace('-', '_')}.cl.j2",
+        layout,
+        pushes.word_bytes,
+        pushes=pushes,
+        walls=problem.cells is not None,
+        two_rates=problem.collision == "trt",
+        outflow=problem.has_outflow,
+        forced=problem.force is not None,
+        tile=Tile(layout),
+    )
+
+
+def access_source(layout: Layout, word_bytes: int) -> str:
+    """The kernels that fill and read a lattice: the same text for every size and pattern."""
+    return _render("access.cl.j2", layout, word_bytes)
+
+
+def all_templates() -> str:
+    """Changes whenever a template does, so a tuning is remembered under it."""
+    return "".join(path.read_text("utf-8") for path in sorted(TEMPLATES.glob("*.j2")))
+
+
+class Tile:
+    """A two-step work-group: its cells, a halo of one, and their copy in local memory."""
+
+    def __init__(self, layout: Layout) -> None:
+        variant = layout.variant
+        self.halo_rows = layout.stencil.dim - 2
+        self.width = variant.width
+        self.height = variant.height if self.halo_rows else 1
+        self.rows = self.height + 2 * self.halo_rows
+        self.items = (self.width + 2) * self.rows
+        burst = BURST_BYTES // variant.itemsize
+        self.whole_bursts = self.width % burst == 0
+        self.written = min(layout.pitch, round_up(layout.nx, burst))
+        # A column is spread over all banks when a row's length in words shares no factor with them.
+        per_word = 4 // variant.itemsize
+        words = -(-(self.width + 2) // per_word)
+        while variant.banks and math.gcd(words, variant.banks) > 1:
+            words += 1
+        self.pitch = words * per_word
+        # Those that rise come in the middle, where a halo's reads beyond the tile stay in bounds.
+        moving = [d for d in layout.directions if d.x or d.y]
+        self.shifted = sorted(moving, key=lambda d: (0, 1, -1).index(d.z))
+        copies = 2 if variant.double_buffer else 1
+        self.bytes = copies * len(moving) * self.rows * self.pitch * variant.itemsize
+
+
+def _render(template: str, layout: Layout, word_bytes: int, **context: Any) -> str:
+    directions = layout.directions
+    text = (
+        _environment()
+        .get_template(template)
+        .render(
+            layout=layout,
+            variant=layout.variant,
+            stencil=layout.stencil,
+            dirs=directions,
+            pairs=list(zip(directions[1::2], directions[2::2], strict=True)),
+            axes="xyz" if layout.stencil.dim == 3 else "xz",
+            lanes=layout.lanes,
+            half=layout.variant.storage == "fp16",
+            scale=SCALES[layout.variant.storage],
+            word="uint" if word_bytes == 4 else "ulong",
+            **context,
+        )
+    )
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        neighbour=_neighbour,
+        dot=_dot,
+        moment=_moment,
+        fraction=_fraction,
+        arrow=lambda d: f"({d.x:2}, {d.y:2}, {d.z:2})",
+        SOA_GAP=SOA_GAP,
+        SOA_PAGE=SOA_PAGE,
+        OUTFLOW_BIT=walls.OUTFLOW_BIT,
+        RULE_SHIFT=walls.RULE_SHIFT,
+        WALL=bytes_of_cells.WALL,
+        OUTFLOW=bytes_of_cells.OUTFLOW,
+    )
+    return environment
+
+
+def _neighbour(d: Direction) -> str:
+    """The names of the coordinates of the neighbour along `d`, such as "xp, y0, zm"."""
+    return ", ".join(axis + "0pm"[getattr(d, axis)] for axis in "xyz")
+
+
+def _signed_sum(terms: list[tuple[int, str]]) -> str:
+    text = " ".join(f"{'+' if sign > 0 else '-'} {name}" for sign, name in terms if sign)
+    return text[2:] if text[0] == "+" else f"-{text[2:]}"
+
+
+def _dot(d: Direction, vector: str) -> str:
+    """The scalar product with a lattice velocity, such as "jx - jz"."""
+    return _signed_sum([(getattr(d, axis), vector + axis) for axis in "xyz"])
+
+
+def _moment(pairs: list[tuple[Direction, Direction]], axis: str) -> str:
+    return _signed_sum([(getattr(d, axis), f"odd{d.i}") for d, _ in pairs])
+
+
+def _fraction(weight: float) -> str:
+    exact = Fraction(weight).limit_denominator(1000)
+    return f"({exact.numerator}.0f / {exact.denominator})"

@@ -1,0 +1,1 @@
+"""One flow on many devices."""

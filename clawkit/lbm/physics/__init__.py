@@ -1,0 +1,1 @@
+"""What is simulated: lattices, problems, units and the NumPy reference."""

@@ -1,0 +1,1 @@
+"""Whole runs: stopping rules, checkpoints, outputs and validation."""

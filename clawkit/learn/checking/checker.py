@@ -1,0 +1,90 @@
+"""From an answer's text to a verdict."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clawkit.errors import ClawkitError
+from clawkit.learn.bank import find_exercise
+from clawkit.learn.checking.host_answers import check_host
+from clawkit.learn.checking.kernel_answers import KernelCheck
+from clawkit.learn.checking.verdict import Verdict
+from clawkit.learn.spec import AnyExercise, HostExercise
+from clawkit.measure.any_kernel.run_in_worker import Where, resolve
+
+__all__ = ["check"]
+
+MAX_ANSWER_BYTES = 256 * 1024
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def check(exercise: str | AnyExercise, answer: str | Path, device: Where = None) -> Verdict:
+    """Judge `answer`, which is source text or a `Path` to it. Progress is not recorded."""
+    exercise = find_exercise(exercise) if isinstance(exercise, str) else exercise
+    source = tidy(read_answer(answer) if isinstance(answer, Path) else answer)
+    if len(source) > MAX_ANSWER_BYTES:
+        raise ClawkitError("The answer is over 256 KiB.", "Give only the code for this exercise.")
+    if source.split() == exercise.stub.split():
+        verdict = Verdict("untouched", "This is still the stub. Edit it, and run it again.")
+    elif isinstance(exercise, HostExercise):
+        verdict = check_host(exercise, source, resolve(device), seed_for(source))
+    else:
+        rng = np.random.default_rng(seed_for(source))
+        options = _include_path(answer, source)
+        verdict = KernelCheck(exercise, source, rng, options=options).verdict(resolve(device))
+    return replace(verdict, exercise=exercise.name)
+
+
+def seed_for(source: str) -> int:
+    """The same answer meets the same data again, and no answer can be fitted to its data."""
+    return zlib.crc32(source.encode(errors="replace"))
+
+
+def read_answer(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_ANSWER_BYTES + 1)
+    except OSError as error:
+        raise ClawkitError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+    if len(data) > MAX_ANSWER_BYTES:
+        raise ClawkitError(f"{path} is over 256 KiB.", "Give only the code for this exercise.")
+    encoding = next((name for bom, name in _BOMS.items() if data.startswith(bom)), "")
+    if not encoding and data[:2].count(0) == 1:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text.rstrip("\0"):
+        raise ClawkitError(f"{path} is not a text file.", "Give the file that holds your source.")
+    return text
+
+
+def tidy(source: str) -> str:
+    """Undo what editors and pasting add, and keep every line at its number."""
+    source = re.sub(r"\r*\n|\r", "\n", source).replace("\xa0", " ")
+    source = re.sub("[\ufeff\u200b\x1a\0]", "", source)
+    return re.sub(r"(?m)^(%%exercise\b.*|```\w*[ \t]*)$", "", source)
+
+
+def _include_path(answer: str | Path, source: str) -> tuple[str, ...]:
+    if not isinstance(answer, Path) or not re.search(r'#\s*include\s*"', source):
+        return ()
+    folder = str(answer.resolve().parent)
+    if re.search(r"""[\s"']""", folder):
+        raise ClawkitError(
+            f"OpenCL compilers cannot search {folder!r} for an #include.",
+            "Paste the header in, or move both to a folder with no space or quote in its path.",
+        )
+    return (f"-I{folder}",)

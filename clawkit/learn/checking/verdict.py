@@ -1,0 +1,152 @@
+"""What the checker says, for a terminal and for a notebook in either theme."""
+
+from __future__ import annotations
+
+import base64
+import re
+import textwrap
+from dataclasses import dataclass, field
+from html import escape
+
+from clawkit.view.figures.mismatch import ElementMap
+
+__all__ = ["Verdict"]
+
+# For each diagnosis: the headline, and the cause to suggest when nothing more exact is known.
+DIAGNOSES = {
+    "pass": ("Correct", ""),
+    "untouched": ("Not started", ""),
+    "compile": ("It does not compile", ""),
+    "signature": (
+        "The signature does not match",
+        "The host's code is fixed. Keep the name and the parameters that the stub has.",
+    ),
+    "rule": ("It breaks a rule of this exercise", ""),
+    "group_size": (
+        "It cannot run with this work-group size",
+        "The host chooses the group size. Ask get_local_size instead of fixing one.",
+    ),
+    "launch": ("The launch failed", "On a GPU this often follows an access outside a buffer."),
+    "overrun": (
+        "Overrun: an access outside a buffer",
+        "Work out the index for the first and the last work-item, and compare it with the length.",
+    ),
+    "misaligned": (
+        "A misaligned access",
+        "A pointer to float4 must be a multiple of 16 bytes. vload4 and vstore4 need only 4.",
+    ),
+    "access": ("A forbidden access", "The kernel reads write-only memory, or writes read-only."),
+    "divergence": (
+        "Divergent barrier: not every work-item reaches it",
+        "A barrier must not sit under an if, or after a return, that only some work-items of the "
+        "group take. Guard the memory accesses, and let everybody reach the barrier.",
+    ),
+    "race": (
+        "Data race: two work-items use one address, and one of them writes",
+        "Give each address one writer, even where all would write the same value. A barrier that "
+        "fences this kind of memory must stand between a write and another work-item's read, and "
+        "between that read and the next write. No barrier reaches from one group to another.",
+    ),
+    "uninitialised": (
+        "It uses a value that was never set",
+        "Local memory and private variables start as garbage. The line shown is where the garbage "
+        "is used: follow the value back, and remember the work-items past the end of the data.",
+    ),
+    "modified_input": (
+        "It changes an input",
+        "The caller still needs that array. Keep intermediate values in private or local memory.",
+    ),
+    "unwritten": ("Some results were never written", "Check which work-item writes each element."),
+    "nan": (
+        "Some results are NaN or infinite",
+        "Outputs, and the memory around each buffer, start as NaN here: do not read them. "
+        "Otherwise look for an overflow, 0/0, or the root or logarithm of a negative number.",
+    ),
+    "wrong": ("Wrong result", ""),
+    "slow": ("Right, but too slow", ""),
+    "hang": (
+        "It never finishes",
+        "Look for a loop whose condition stays true, or a wait for something that cannot happen.",
+    ),
+    "crash": (
+        "It crashed the worker process",
+        "That is nearly always an access far outside a buffer. Your notebook is unharmed.",
+    ),
+    "error": ("It raised an exception", ""),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The checker's answer. `diagnosis` is "pass" or one word for the fault.
+
+    `case` is the launch that failed, `lines` are lines of the answer, `unchecked` says what could
+    not be looked for, and `speed` is the answer's share of the reference solution's speed.
+    """
+
+    diagnosis: str
+    detail: str = ""
+    cause: str = ""
+    clue: str = ""
+    case: str = ""
+    lines: tuple[int, ...] = ()
+    printed: str = ""
+    unchecked: tuple[str, ...] = ()
+    speed: float | None = None
+    exercise: str = ""
+    picture: ElementMap | None = field(default=None, compare=False)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the exercise is solved."""
+        return self.diagnosis == "pass"
+
+    @property
+    def _headline(self) -> str:
+        mark = {"pass": "PASS", "untouched": "TO DO"}.get(self.diagnosis, "FAIL")
+        return f"{mark} {self.exercise}: {DIAGNOSES[self.diagnosis][0]}."
+
+    @property
+    def _remarks(self) -> list[tuple[str, str]]:
+        cause = self.cause or DIAGNOSES[self.diagnosis][1]
+        remarks = [("Likely cause", cause), ("Clue", self.clue)]
+        remarks += [("Note", text) for text in self.unchecked]
+        return [(label, text) for label, text in remarks if text]
+
+    def __repr__(self) -> str:
+        parts = [self._headline, self.case and f"With {self.case}:", self.detail]
+        parts.append(self.picture.text() if self.picture else "")
+        parts += [textwrap.fill(f"{label}: {text}", 100) for label, text in self._remarks]
+        parts.append(self.printed and f"It printed:\n{self.printed.rstrip()}")
+        return "\n".join(filter(None, parts))
+
+    def _repr_html_(self) -> str:
+        parts = [f"<b>{escape(self._headline)}</b>"]
+        if self.case:
+            parts.append(f"With {escape(self.case)}:")
+        if self.detail:
+            parts.append(code_html(self.detail) if "\n" in self.detail else prose_html(self.detail))
+        if self.picture:
+            png = base64.b64encode(self.picture.png()).decode()
+            parts.append(f'<img alt="which elements are wrong" src="data:image/png;base64,{png}">')
+        parts += [f"<b>{label}:</b> {prose_html(text)}" for label, text in self._remarks]
+        if self.printed:
+            parts.append(f"<b>It printed:</b>{code_html(self.printed)}")
+        colour = {"pass": "#009E73", "untouched": "#888888"}.get(self.diagnosis, "#D55E00")
+        return panel_html(parts, colour)
+
+
+def prose_html(text: str) -> str:
+    """Text as HTML, with what stands between backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def code_html(text: str) -> str:
+    style = "margin:4px 0;padding:6px;line-height:1.35;overflow-x:auto;white-space:pre-wrap"
+    return f'<pre style="{style};background:rgba(128,128,128,0.12)">{escape(text)}</pre>'
+
+
+def panel_html(parts: list[str], colour: str) -> str:
+    rows = "".join(f'<div style="margin:4px 0">{part}</div>' for part in parts)
+    style = f"border-left:4px solid {colour};padding:2px 12px;line-height:1.5;max-width:60em"
+    return f'<div style="{style}">{rows}</div>'

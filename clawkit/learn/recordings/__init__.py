@@ -1,0 +1,1 @@
+"""What the lessons measure, and how it is recorded on the comparison GPU."""

@@ -1,0 +1,137 @@
+"""Debugging. Each stub is a whole program with bugs in it."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
+from clawkit.lessons.debugging.ledger import BufferLedger
+from clawkit.runtime.buffers import from_device
+from clawkit.runtime.isolation.launch import Local
+
+
+def fade_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for n, group in [(1, 1), (1, 8), (7, 1), (32, 16), (61, 8), (65, 64), (100_003, 64)]:
+        a, b = rng.uniform(1, 2, (2, n)).astype(np.float32)
+        t = np.arange(n) / max(n - 1, 1)
+        mistakes = {
+            "The share t stays 0 until the last sample: look at the types in its division.": (
+                a + np.floor(t) * (b - a)
+            ),
+            "The fade never quite reaches b: the last index is n - 1.": (
+                a + np.arange(n) / n * (b - a)
+            ),
+        }
+        out = Out(a + t * (b - a), mistakes=mistakes)
+        yield Case({"a": a, "b": b, "out": out, "n": n}, n, group)
+
+
+def coldest_cases(rng: np.random.Generator) -> Iterator[Case]:
+    for n, group in [(1, 1), (3, 2), (1, 8), (32, 16), (61, 8), (129, 64), (70_001, 256)]:
+        kelvin = rng.uniform(200, 320, n).astype(np.float32)
+        rows = np.pad(kelvin, (0, -n % group), constant_values=np.inf).reshape(-1, group)
+        zero = np.where(np.isinf(rows), 0, rows).min(axis=1)
+        mistakes = {"A spare work-item's 0 wins. Which value can never be the minimum?": zero}
+        out = Out(rows.min(axis=1), rtol=0, atol=0, mistakes=mistakes)
+        arguments = {"kelvin": kelvin, "lowest": out, "scratch": Local(per_item=4), "n": n}
+        yield Case(arguments, n, group)
+
+
+def check_replay(replay_class: Any, queue: cl.CommandQueue, rng: np.random.Generator) -> None:
+    ledger, frames = BufferLedger(), rng.random((80, 1009), np.float32)
+    with ledger.watching():
+        replay = replay_class(queue)
+        for number, frame in enumerate(frames):
+            replay.add(frame.copy())
+            for age in range(min(number + 1, 4)):
+                try:
+                    stored = from_device(queue, replay.ago(age), frame.shape)
+                except LookupError:
+                    stored = np.empty(0)
+                same = np.array_equal(stored, frames[number - age])
+                expect(same, f"After frame {number}, ago({age}) is not the frame of that age.")
+            gc.collect(0)
+            ledger.mark()
+    for owner, rate in ledger.growth().items():
+        expect(False, f"Buffers made in {owner} still grow by {rate:,.0f} bytes a frame.")
+    held = ledger.live_bytes / frames[0].nbytes
+    expect(held <= 8, f"It holds {held:.0f} frames on the device, and four are needed.")
+
+
+_REPLAY = """
+    class Replay:
+        def __init__(self, queue):
+            self.queue, self.frames, self.log = queue, [], []
+
+        def add(self, frame):
+            buffer = ck.to_device(self.queue, frame)
+            self.frames.append(buffer)
+            {trim}
+            self.log.append((float(frame.mean()), {size}))
+
+        def ago(self, age):
+            return self.frames[-1 - age]
+"""
+
+EXERCISES = [
+    KernelExercise(
+        name="mend_fade",
+        title="Three bugs in one fade",
+        task="This kernel should fade from `a` to `b`: the first of the `n` results is `a[0]` and, "
+        "if there is more than one, the last is `b[n - 1]`. The range is rounded up. Change "
+        "anything, even a comment, and the checker starts to report.",
+        hints=[
+            "Mend one finding at a time. The first is about the last work-items.",
+            "What is the type of `i / (n - 1)`?",
+            "With n = 1 the division is 0/0. `max(n - 1, 1)` avoids that.",
+        ],
+        reasoning="`<=` lets one work-item past the end. Two ints divide as ints, whatever the "
+        "result is assigned to. Once the division is in floats, n = 1 gives 0/0, a NaN: mending "
+        "one bug often uncovers the next.",
+        cases=fade_cases,
+    ),
+    HostExercise(
+        name="plug_the_leak",
+        title="The replay buffer that never forgets",
+        task="`Replay` should keep the latest four frames on the device, and log each frame's mean "
+        "and size. Its memory grows without end. Stop that; `ago(0)` to `ago(3)` must still work.",
+        hints=[
+            "A buffer lives while anything refers to it. Find everything that does.",
+            "A slice makes a new list and leaves the old one as it was.",
+            "The log needs the buffer's size, not the buffer.",
+        ],
+        reasoning="There are two references. The slice is computed and dropped, so `frames` keeps "
+        "growing, and the log holds each buffer as well. pyopencl frees a buffer when its last "
+        "reference goes, so a leak in Python is nearly always a container that grows.",
+        function="Replay",
+        check=check_replay,
+        stub=_REPLAY.format(trim="self.frames[-4:]", size="buffer"),
+        solution=_REPLAY.format(trim="del self.frames[:-4]", size="buffer.size"),
+        wrong={
+            "still grow": _REPLAY.format(trim="del self.frames[:-4]", size="buffer"),
+            "ago(3) is not": _REPLAY.format(trim="del self.frames[:-3]", size="buffer.size"),
+            "four are needed": _REPLAY.format(trim="del self.frames[:-30]", size="buffer.size"),
+        },
+    ),
+    KernelExercise(
+        name="mend_coldest",
+        title="It works on my machine",
+        task="This kernel should store each work-group's lowest temperature. Groups are powers of "
+        "two, and the range is rounded up. It is often right, which is the trouble. Mend it.",
+        hints=[
+            "Who reaches the barriers in the last group?",
+            "Spare work-items must stay, and put a value in `scratch` that cannot be the minimum: "
+            "`INFINITY`.",
+            "Each fold reads what the last one wrote. And how many work-items store the result?",
+        ],
+        reasoning="The early return keeps some work-items from the barrier, the folds have no "
+        "barrier between them, and everybody stores the result. On a GPU whose warps run in step, "
+        "small groups hide all three; the simulator checks the rules instead of the outcome.",
+        cases=coldest_cases,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Lesson 09: From runs to keeps running."""

@@ -1,0 +1,1 @@
+"""Lesson 17: From NumPy to a kernel."""

@@ -1,0 +1,1 @@
+"""Lesson 15: Precision and testing."""

@@ -1,0 +1,1 @@
+"""Running and timing a kernel that nobody has vouched for."""

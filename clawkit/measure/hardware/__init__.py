@@ -1,0 +1,1 @@
+"""Micro-benchmarks of the device itself: its roofs, banks, vector width and launch cost."""

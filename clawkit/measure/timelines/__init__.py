@@ -1,0 +1,1 @@
+"""What ran when: events collected into timelines."""

@@ -1,0 +1,1 @@
+"""Sums, row operators and the transpose."""

@@ -1,0 +1,1 @@
+"""Running what may crash or hang, in another process."""

@@ -1,0 +1,279 @@
+"""The worker's side of a launch: build, match the arguments, fence the buffers, run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from clawkit.devices.discovery import device_from_key, device_kind
+from clawkit.errors import ClawkitError
+from clawkit.runtime.building.buildlog import excerpt, parse_build_log
+from clawkit.runtime.building.programs import BuildError, build
+from clawkit.runtime.isolation.launch import (
+    Compiled,
+    Failure,
+    Image,
+    KernelSpec,
+    Launch,
+    Local,
+    Outcome,
+    Parameter,
+    Refused,
+    Size,
+    by,
+    poison,
+)
+from clawkit.runtime.isolation.oclgrind import simulator_device
+from clawkit.runtime.queues import make_queue
+from clawkit.runtime.ranges import group_limit, round_up
+
+SIMULATOR = "Oclgrind"
+GUARD_BYTES = 32 * 1024
+
+_DTYPES = {"half": "f2", "float": "f4", "double": "f8"}
+for _name, _bytes in (("char", 1), ("short", 2), ("int", 4), ("long", 8)):
+    _DTYPES |= {_name: f"i{_bytes}", f"u{_name}": f"u{_bytes}", f"unsigned{_name}": f"u{_bytes}"}
+
+
+@cache
+def queue_for(key: str) -> cl.CommandQueue:
+    if key != SIMULATOR:
+        return make_queue(device_from_key(key))
+    try:
+        return make_queue(simulator_device())
+    except (ClawkitError, cl.Error):
+        raise Refused("unsupported", "its library does not load") from None
+
+
+@lru_cache(maxsize=32)
+def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
+    queue = queue_for(key)
+    try:
+        program = build(queue, spec.source + "\n", options=("-cl-kernel-arg-info", *spec.options))
+    except BuildError as error:
+        raise _compile_error(error.cause, spec.source) from None
+    names = [n for n in program.get_info(cl.program_info.KERNEL_NAMES).split(";") if n]
+    if spec.name not in names and (spec.name or len(names) != 1):
+        wanted = f"no kernel named {spec.name}" if spec.name else "not exactly one kernel"
+        raise Refused(
+            "signature", f"The source has {wanted}. It has: {', '.join(names) or 'none'}."
+        )
+    kernel = cl.Kernel(program, spec.name or names[0])
+    device, info = queue.device, cl.kernel_work_group_info
+    required = tuple(kernel.get_work_group_info(info.COMPILE_WORK_GROUP_SIZE, device))
+    return kernel, Compiled(
+        name=kernel.function_name,
+        parameters=tuple(_parameter(kernel, index) for index in range(kernel.num_args)),
+        group_limit=group_limit(kernel, device),
+        device_group_limit=device.max_work_group_size,
+        item_limits=tuple(device.max_work_item_sizes),
+        preferred_multiple=kernel.get_work_group_info(
+            info.PREFERRED_WORK_GROUP_SIZE_MULTIPLE, device
+        ),
+        required_group=required if any(required) else None,
+        local_bytes=kernel.get_work_group_info(info.LOCAL_MEM_SIZE, device),
+        device_local_bytes=device.local_mem_size,
+    )
+
+
+def _compile_error(log: str, source: str) -> Refused:
+    if saved := re.search(r"\(source saved as (.*\.cl)\)\s*$", log):  # pyopencl leaves a copy.
+        with suppress(OSError):
+            Path(saved[1]).unlink()
+    errors = [message for message in parse_build_log(log) if message.severity == "error"][:5]
+    if not errors:
+        rows = re.split(r"Build on <.*>:", log)[-1].split("(options:")[0]
+        return Refused("compile", rows.strip()[:2000] or log[:2000])
+    shown = [f"line {e.line}: {e.text}\n{excerpt(source, e.line, e.column)}" for e in errors]
+    return Refused(
+        "compile", "\n".join(map(str.rstrip, shown)), tuple(sorted({e.line for e in errors}))
+    )
+
+
+def _parameter(kernel: cl.Kernel, index: int) -> Parameter:
+    info = cl.kernel_arg_info
+    try:
+        name, type_name, space = (
+            kernel.get_arg_info(index, what)
+            for what in (info.NAME, info.TYPE_NAME, info.ADDRESS_QUALIFIER)
+        )
+    except cl.Error:
+        return Parameter(f"argument{index}", "", "")
+    space = cl.kernel_arg_address_qualifier.to_string(space).lower()
+    type_name = type_name.replace(" ", "").strip("\0")
+    return Parameter(
+        name or f"argument{index}", type_name, "image" if "image2d_t" in type_name else space
+    )
+
+
+def _fitted(parameter: Parameter, value: Any) -> Any:
+    """`value` as this parameter takes it. Types that a typedef or a struct hides are let be."""
+    base = re.fullmatch(r"([a-z]+)(\d*)\*?", parameter.type_name)
+    declared = np.dtype(_DTYPES[base[1]]) if base and base[1] in _DTYPES else None
+    given, spaces = getattr(value, "dtype", None), ["private"]
+    if isinstance(value, Local):
+        passed, spaces = "local memory", ["local"]
+    elif isinstance(value, Image):
+        passed, spaces = "an image", ["image"]
+    elif isinstance(value, np.ndarray):
+        passed, spaces = f"a buffer of {given}", ["global", "constant"]
+        if value.itemsize == 1 or (given == np.float16 and declared == np.uint16):
+            given = None  # Bytes are often read in bigger pieces, and halves as their bits.
+    else:
+        passed = f"a scalar of type {type(value).__name__}"
+    fits = parameter.space in ("", *spaces)
+    if given is not None and declared is not None and given.kind in "fiu":
+        fits &= given.itemsize == declared.itemsize and (given.kind == "f") == (
+            declared.kind == "f"
+        )
+    elif fits and type(value) in (int, float, bool):
+        whole = declared is not None and declared.kind != "f"
+        if declared is not None and not (whole and isinstance(value, float)):
+            with suppress(OverflowError):
+                return declared.type(value)
+        fits = False
+    if not fits:
+        space = "" if parameter.space in ("private", "image") else f"{parameter.space} "
+        raise Refused(
+            "signature",
+            f"The parameter {parameter.name} is declared as {space}{parameter.type_name}, and the "
+            f"host passes {passed}.",
+        )
+    return value
+
+
+class _Fenced:
+    """An array on the device, between two zones of poison that show a write outside it."""
+
+    def __init__(self, queue: cl.CommandQueue, array: np.ndarray, salt: int) -> None:
+        self._queue, self._array = queue, array
+        exact = device_kind(queue.device) == "simulator"  # It sees each access for itself.
+        self._margin = 0 if exact else round_up(GUARD_BYTES, queue.device.mem_base_addr_align // 8)
+        zone = poison(self._margin // array.itemsize + 1, array.dtype, salt).view(np.uint8)
+        zone = zone[: self._margin]
+        self._before = np.concatenate([zone, array.reshape(-1).view(np.uint8), zone])
+        if self._before.nbytes > queue.device.max_mem_alloc_size:
+            raise Refused(
+                "launch", f"An array of {array.nbytes:,} bytes is too big for one buffer."
+            )
+        self._whole = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, self._before.nbytes)
+        self.reset()
+        self.memory = (
+            self._whole if exact else self._whole.get_sub_region(self._margin, array.nbytes)
+        )
+
+    def reset(self) -> None:
+        cl.enqueue_copy(self._queue, self._whole, self._before)
+
+    def read(self) -> tuple[np.ndarray, str]:
+        """The array, and where the kernel wrote outside it."""
+        after, size = np.empty_like(self._before), self._array.itemsize
+        cl.enqueue_copy(self._queue, after, self._whole)
+        end = self._margin + self._array.nbytes
+        array = after[self._margin : end].view(self._array.dtype).reshape(self._array.shape)
+        for zone in (slice(end, None), slice(0, self._margin)):
+            if (hits := np.flatnonzero(after[zone] != self._before[zone])).size:
+                first, last = (hits[[0, -1]] + zone.start - self._margin) // size
+                span = f"element {first}" if first == last else f"elements {first} to {last}"
+                return array, f"runs from 0 to {array.size - 1}, and the kernel wrote to {span}"
+        return array, ""
+
+
+class _Picture:
+    def __init__(self, queue: cl.CommandQueue, image: Image) -> None:
+        self._queue, self._pixels = queue, np.ascontiguousarray(image.pixels)
+        if not queue.device.image_support:
+            raise Refused("launch", f"{queue.device.name} has no images.")
+        channels = self._pixels.shape[2] if self._pixels.ndim == 3 else 1
+        made = cl.image_from_array(queue.context, self._pixels, channels, norm_int=image.normalized)
+        self._where = {"origin": (0, 0), "region": self._pixels.shape[1::-1]}
+        self.memory = cl.create_image(
+            queue.context, cl.mem_flags.READ_WRITE, made.format, shape=self._where["region"]
+        )
+        self.reset()
+
+    def reset(self) -> None:
+        cl.enqueue_copy(self._queue, self.memory, self._pixels, **self._where)
+
+    def read(self) -> tuple[np.ndarray, str]:
+        after = np.empty_like(self._pixels)
+        cl.enqueue_copy(self._queue, after, self.memory, **self._where)
+        return after, ""
+
+
+class Bound:
+    """A compiled kernel with its arguments on the device, ready to run at any range."""
+
+    def __init__(self, key: str, spec: KernelSpec, arguments: tuple[Any, ...]) -> None:
+        self.queue = queue_for(key)
+        self._kernel, self.compiled = compile_kernel(key, spec)
+        parameters = self.compiled.parameters
+        if len(parameters) != len(arguments):
+            raise Refused(
+                "signature",
+                f"{self.compiled.name} takes {len(parameters)} arguments, and the host passes "
+                f"{len(arguments)}.",
+            )
+        self._values = [_fitted(*pair) for pair in zip(parameters, arguments, strict=True)]
+        self._stored: dict[str, _Fenced | _Picture] = {}
+        for index, (parameter, value) in enumerate(zip(parameters, self._values, strict=True)):
+            if isinstance(value, np.ndarray):
+                contiguous = np.ascontiguousarray(value)
+                self._stored[parameter.name] = _Fenced(self.queue, contiguous, salt=index + 1)
+            elif isinstance(value, Image):
+                self._stored[parameter.name] = _Picture(self.queue, value)
+
+    def reset(self) -> None:
+        for stored in self._stored.values():
+            stored.reset()
+
+    def launcher(self, global_size: Size, local_size: Size | None) -> Callable[[], cl.Event]:
+        if local_size and (why := self.compiled.refusal(local_size, tuple(self._values))):
+            raise Refused("group_size", f"Groups of {by(local_size)} are illegal: {why}.")
+        for index, (p, value) in enumerate(
+            zip(self.compiled.parameters, self._values, strict=True)
+        ):
+            if isinstance(value, Local):
+                value = cl.LocalMemory(value.size(local_size))
+            try:
+                self._kernel.set_arg(
+                    index, self._stored[p.name].memory if p.name in self._stored else value
+                )
+            except cl.Error as error:
+                raise Refused("signature", f"{p.name} ({p.type_name}): {error}") from None
+        return lambda: cl.enqueue_nd_range_kernel(self.queue, self._kernel, global_size, local_size)
+
+    def read(self) -> Outcome:
+        arrays, failure = {}, None
+        for name, stored in self._stored.items():
+            arrays[name], overrun = stored.read()
+            if overrun and not failure:
+                failure = Failure("overrun", f"The buffer {name} {overrun}.")
+        return Outcome(arrays, failure)
+
+
+def guarded(function: Callable[..., Any], *arguments: Any) -> Any:
+    """What `function` returns, or the `Failure` that stopped it."""
+    try:
+        return function(*arguments)
+    except Refused as refused:
+        return refused.failure
+    except cl.Error as error:
+        return Failure("group_size" if "INVALID_WORK_" in str(error) else "launch", str(error))
+
+
+def describe(key: str, spec: KernelSpec) -> Compiled:
+    return compile_kernel(key, spec)[1]
+
+
+def execute(key: str, launch: Launch) -> Outcome:
+    bound = Bound(key, launch.kernel, launch.arguments)
+    bound.launcher(launch.global_size, launch.local_size)().wait()
+    return bound.read()

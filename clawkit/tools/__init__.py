@@ -1,1 +1,0 @@
-"""Whole jobs that combine the layers below."""

@@ -1,0 +1,1 @@
+"""The rules that keep the frame pipeline running, one to a module."""

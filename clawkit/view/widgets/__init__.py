@@ -1,0 +1,1 @@
+"""Things to turn, each with a still picture."""

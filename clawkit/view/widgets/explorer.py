@@ -1,0 +1,200 @@
+"""The work-group explorer: move a slider, and the kernel is checked and timed at that size."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from clawkit.errors import ClawkitError
+from clawkit.measure.any_kernel.group_sizes import Arrays, GroupSearch, Trial
+from clawkit.measure.any_kernel.run_in_worker import (
+    BUGS,
+    Where,
+    checked_size,
+    kernel_spec,
+    portable,
+    resolve,
+)
+from clawkit.runtime.isolation.launch import Size, by
+from clawkit.view.widgets.group_chart import group_chart
+from clawkit.view.widgets.still_picture import widget_bundle
+
+__all__ = ["Explorer", "explore"]
+
+
+class Explorer:
+    """What `explore` returns. `trials` holds each size tried, and `failure` what stopped it all."""
+
+    def __init__(self, search: GroupSearch, simulate: bool, work: dict[str, Any]) -> None:
+        self._search, self._work = search, work
+        self.trials = search.trials
+        self._guard = threading.Lock()
+        self._wanted: list[Size] = []
+        self._thread: threading.Thread | None = None
+        self._count = 0
+        self._status = ipywidgets.HTML().add_class("clawkit-status")
+        self._image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
+        self.failure = search.open(simulate)
+        if self.failure:
+            anyway = "\nOclgrind found this. To go on regardless, pass simulate=False."
+            self._say(f"{self.failure}{anyway * (self.failure.kind in BUGS)}", bad=True)
+            self.widget = ipywidgets.VBox([self._status]).add_class("clawkit-explorer")
+            return
+        self._sliders = [self._slider(axis) for axis in range(len(search.size))]
+        self._button = ipywidgets.Button(description="Sweep", tooltip="Measure every legal size")
+        self._button.on_click(self._sweep_or_stop)
+        controls = ipywidgets.HBox([*self._sliders, self._button], layout={"flex_flow": "row wrap"})
+        self._notes = ipywidgets.HTML(_notes(search))
+        parts = [controls, self._status, ipywidgets.Box([self._image]), self._notes]
+        self.widget = ipywidgets.VBox(parts).add_class("clawkit-explorer")
+        self.measure(search.start)
+
+    @property
+    def best(self) -> Size | None:
+        """The fastest size so far among those with a right result."""
+        return self._search.best
+
+    def measure(self, group: int | Sequence[int]) -> Trial:
+        """Check and time one size now. Returns its `timing`, or its `problem`."""
+        if self.failure:
+            raise ClawkitError(str(self.failure), "Mend the kernel, and explore it again.")
+        size = checked_size(group)
+        trial = self._search.measure(size)
+        self._count += 1
+        self._image.value = group_chart(self._search, size)
+        first = self._search.reference_group
+        basis = f"the result with groups of {by(first)}" if first else "the expected result"
+        if trial.timing:
+            text = f"{replace(trial.timing, **self._work)}. It matches {basis}."
+        elif trial.problem.startswith("wrong: "):
+            text = f"it does not match {basis}. {trial.problem.removeprefix('wrong: ')}"
+        else:
+            text = trial.problem
+        self._say(f"#{self._count}, groups of {by(size)}: {text}", bad=not trial.timing)
+        return trial
+
+    def sweep(self) -> Explorer:
+        """Measure every legal size now. Returns the explorer, to end a cell with."""
+        if not self.failure:
+            for group in self._search.legal:
+                if not self._search.measure(group).timing and self._hung(group):
+                    break
+            self.measure(self._chosen if self._chosen in self._search.legal else self._search.start)
+        return self
+
+    def _hung(self, group: Size) -> bool:
+        return self.trials.get(group, Trial()).problem.startswith("hang")
+
+    def _slider(self, axis: int) -> ipywidgets.SelectionSlider:
+        names = ["group size"] if len(self._search.size) == 1 else ["width", "height", "depth"]
+        slider = ipywidgets.SelectionSlider(
+            options=sorted({group[axis] for group in self._search.legal}),
+            value=self._search.start[axis],
+            description=names[axis],
+            layout={"width": f"{(560, 290, 230)[len(self._search.size) - 1]}px"},
+        )
+        slider.observe(lambda _: self._request([self._chosen]), "value")
+        return slider
+
+    @property
+    def _chosen(self) -> Size:
+        return tuple(slider.value for slider in self._sliders)
+
+    def _sweep_or_stop(self, _button: object) -> None:
+        self._request([] if self._button.description == "Stop" else self._search.legal)
+
+    def _request(self, groups: list[Size]) -> None:
+        """Replace whatever is waiting, so that dragging builds no backlog."""
+        with self._guard:
+            self._wanted = groups
+            self._button.description = "Stop" if len(groups) > 1 else "Sweep"
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, daemon=True)
+                self._thread.start()
+
+    def _serve(self) -> None:
+        while True:
+            with self._guard:
+                if not self._wanted:
+                    self._thread, self._button.description = None, "Sweep"
+                    return
+                batch, group = self._wanted, self._wanted.pop(0)
+            try:
+                self.measure(group)
+            except ClawkitError as error:
+                self._image.value = group_chart(self._search, group)
+                self._say(error.cause, bad=True)
+            except Exception as error:  # From a thread, it would reach only the log console.
+                self._say(f"{type(error).__name__}: {error}", bad=True)
+            if self._hung(group):  # The rest of a sweep would only wait out more deadlines.
+                with self._guard:
+                    batch.clear()
+
+    def _say(self, text: str, bad: bool = False) -> None:
+        style = "white-space:pre-wrap;line-height:1.4;min-height:2.8em;max-width:760px"
+        style += ";color:var(--jp-error-color1,#c00)" * bad + ";font-family:monospace" * (
+            "\n" in text
+        )
+        self._status.value = f'<div style="{style}">{escape(text)}</div>'
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        if self.failure:
+            return widget_bundle(self.widget, str(self.failure))
+        text = f"<work-group explorer: {self._search.compiled.name}>"
+        return widget_bundle(self.widget, text, png=bytes(self._image.value))
+
+
+def _notes(search: GroupSearch) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for group, why in search.refusals.items():
+        if why:
+            by_reason.setdefault(why, []).append(by(group))
+    notes = [
+        f"Illegal: {', '.join(sizes[:6])}{f' and {len(sizes) - 6} more' * (len(sizes) > 6)}: {why}."
+        for why, sizes in by_reason.items()
+    ]
+    notes.append(f"The driver prefers multiples of {search.compiled.preferred_multiple}.")
+    if "Portable" in search.device.platform.name and not search.specialise:
+        notes[-1] += " One build serves all sizes; with specialise=True, PoCL compiles for each."
+    rows = "<br>".join(escape(note) for note in [*notes, search.unchecked] if note)
+    return f'<div style="line-height:1.4;font-size:90%;opacity:0.8;max-width:760px">{rows}</div>'
+
+
+def explore(
+    source: str | Path,
+    size: int | Sequence[int],
+    *arguments: Any,
+    name: str | None = None,
+    expected: Arrays | Callable[[Size], Arrays] | None = None,
+    pad: bool = False,
+    device: Where = None,
+    defines: Mapping[str, object] | None = None,
+    options: Sequence[str] = (),
+    bytes_moved: float = 0,
+    flops: float = 0,
+    rtol: float = 1e-4,
+    simulate: bool = True,
+    specialise: bool = False,
+    deadline_seconds: float = 10,
+) -> Explorer:
+    """Sliders for the work-group size of any kernel, which runs in a worker as in `run_kernel`.
+
+    `size` has one to three dimensions; with `pad` it is rounded up to each group size. `expected`
+    maps buffers' names to arrays, or is a function from the group size to such a map. Without it,
+    every result must match the first. With `specialise`, PoCL compiles again for each size.
+    """
+    if not (expected is None or callable(expected) or isinstance(expected, Mapping)):
+        raise ClawkitError(
+            f"expected is a {type(expected).__name__}, which does not say which buffer it is for.",
+            'Name the kernel\'s parameter: expected={"y": array}.',
+        )
+    kernel, values = kernel_spec(source, name, defines, options), portable(arguments)
+    rules = (expected, pad, rtol, deadline_seconds, specialise)
+    search = GroupSearch(resolve(device), kernel, checked_size(size), values, *rules)
+    return Explorer(search, simulate, {"bytes_moved": bytes_moved, "flops": flops})

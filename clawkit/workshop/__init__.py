@@ -1,0 +1,1 @@
+"""Teaching a room: handouts, syllabi, hand-ins and the JupyterLab server."""

@@ -1,0 +1,73 @@
+"""JupyterLab on a working copy: on the loopback address, behind a token."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from clawkit import paths
+from clawkit.doctor.driver_files import under_wsl
+from clawkit.errors import ClawkitError
+from clawkit.learn import workcopy
+
+
+def trust(folder: Path) -> None:
+    """Sign the course's own notebooks, so that their widgets and tables show; no others."""
+    with NotebookNotary() as notary:
+        for path in workcopy.untouched_notebooks(folder):
+            notary.sign(nbformat.read(path, as_version=4))
+
+
+def check_options(options: Sequence[str]) -> None:
+    for option in options:
+        if re.match(r"--(\w+\.)?ip\b", option):
+            raise ClawkitError(
+                "clawkit lab listens on this machine only.",
+                "To reach it from another, forward its port: `ssh -L 8888:127.0.0.1:8888 HOST`.",
+            )
+
+
+def serve(folder: Path, port: int | None, browser: bool, options: Sequence[str] = ()) -> None:
+    """Run JupyterLab until it is stopped, opened at the copy's first lesson."""
+    os.environ.update(paths.child_environment(), JUPYTER_PREFER_ENV_PATH="1")
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    defaults = [os.environ.get("JUPYTER_CONFIG_PATH"), str(paths.DATA / "jupyter")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, defaults))
+    from jupyterlab.labapp import LabApp
+
+    first = min((path.name for path in folder.glob("[0-9][0-9]_*.ipynb")), key=_order, default="")
+    settings = {
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.allow_root": True,
+        "LabApp.default_url": f"/lab/tree/{quote(first)}",
+    }
+    if port is not None:
+        settings["ServerApp.port"] = port
+    if under_wsl():  # A browser on Windows cannot open a redirect file that is inside Linux.
+        settings["ServerApp.use_redirect_file"] = False
+    given = {option.partition("=")[0] for option in options}
+    arguments = [
+        f"--{name}={value}" for name, value in settings.items() if f"--{name}" not in given
+    ]
+    server = LabApp.initialize_server(
+        [*arguments, *([] if browser else ["--no-browser"]), *options]
+    )
+    identity = server.identity_provider
+    if not identity.token:  # The user's own Jupyter configuration may have turned it off.
+        identity.token = secrets.token_hex(24)
+    identity.token_generated = True  # Jupyter prints only a token that it takes to be its own.
+    server.start()
+
+
+def _order(name: str) -> tuple[str, int]:
+    """By lesson number, and the lesson itself before its `.new` and `.kept` versions."""
+    return name[:2], len(name)

@@ -1,0 +1,1 @@
+"""The lessons as stored notebooks, a site and slides."""
