@@ -12,6 +12,7 @@ from clawkit.learn.recordings.registry import experiment
 from clawkit.measure.benchmarking import Lap, as_sweep, by_kind, filled, time_stages, verify
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Sweep
+from clawkit.measure.timing import Timing
 from clawkit.runtime.buffers import from_device
 from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.mapping import aligned_empty
@@ -46,7 +47,7 @@ def migration(queue: cl.CommandQueue) -> Sweep:
             lap(name)
         return x_d
 
-    timings = {}
+    timings: dict[tuple[str, str], Timing] = {}
     for series, migrate in (("migrated first", True), ("left to the driver", False)):
         cl.enqueue_fill_buffer(queue, y_d, np.float32(-1), 0, x.nbytes)
         life(migrate, lambda _: queue.finish())
