@@ -1,4 +1,4 @@
-"""Matrix products: the FP32 ladder for lesson 13, and the narrow types for lessons 15 and 16."""
+"""Matrix products for lesson 13."""
 
 from __future__ import annotations
 
@@ -14,16 +14,14 @@ from clawkit.measure.sweep import Point, Sweep
 from clawkit.ops.bench import climb, race
 from clawkit.ops.job import Job
 from clawkit.ops.ladder import Operator
-from clawkit.ops.matrix.gemm import BATCHED_GEMM, GEMM, GEMM_FP16, Int8Gemm, has_tensor_cores
+from clawkit.ops.matrix.gemm import BATCHED_GEMM, GEMM
 from clawkit.runtime.building.programs import BuildError
 
 __all__ = [
     "against_blas",
     "batching",
-    "int8_ladder",
     "ladder",
     "strassen",
-    "tensor_cores",
     "tile_sizes",
 ]
 
@@ -104,26 +102,3 @@ def batching(queue: cl.CommandQueue) -> Sweep:
         _job(queue, BATCHED_GEMM, 1024, 8, 8, 8), ["launches", "one_launch"], metric="seconds"
     )
     return replace(sweep, title="1,024 products of 8 x 8 matrices")
-
-
-@experiment
-def tensor_cores(queue: cl.CommandQueue) -> Sweep:
-    """The top FP32 rung, the portable twin of the tensor-core kernel, and the kernel itself."""
-    n = _side(queue, 256, 4096)
-    single, half = (_job(queue, operator, n, n, n) for operator in (GEMM, GEMM_FP16))
-    points = [Point("FP32, top rung", single.time(_top_rung(single)))]
-    for rung in ("portable_twin", "tensor_cores"):
-        if GEMM_FP16.rung(rung).configs(half):
-            points.append(Point(f"FP16, {rung.replace('_', ' ')}", half.time(rung)))
-    note = f"n = {n}."
-    if not has_tensor_cores(queue.device):
-        note += " This device has no tensor cores that PTX can reach."
-    title = "Matrix multiply on tensor cores"
-    return Sweep(Origin.of(queue.device), title, "kernel", "gflop_per_s", tuple(points), note)
-
-
-@experiment
-def int8_ladder(queue: cl.CommandQueue) -> Sweep:
-    """Every INT8 rung. A multiply-add counts as two operations, as for floats."""
-    n = _side(queue, 256, 2048)
-    return replace(climb(_job(queue, Int8Gemm(), n, n, n)), title="INT8 matrix multiply")

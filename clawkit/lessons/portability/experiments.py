@@ -12,9 +12,11 @@ from clawkit.inspect.offline_compiler import takes_spirv
 from clawkit.learn.recordings.registry import experiment
 from clawkit.measure import benchmarking
 from clawkit.measure.results import Facts
-from clawkit.measure.sweep import Sweep
+from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing, time_launch
 from clawkit.measure.turns import in_turns
+from clawkit.ops.job import Job
+from clawkit.ops.matrix.gemm import GEMM, GEMM_FP16, has_tensor_cores
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import BuildError, build, build_kernel
 from clawkit.runtime.ranges import group_size
@@ -96,3 +98,20 @@ def driver_ptx(queue: cl.CommandQueue) -> Facts:
     entry = re.search(r"(?ms)^[^\n]*\.entry axpy\b.*?^\}", binary)
     ptx = re.sub(r"\n\s*\n", "\n", entry[0]).expandtabs(4) if entry else None
     return Facts(Origin.of(queue.device), "The driver's own output", {"ptx": ptx})
+
+
+@experiment
+def tensor_cores(queue: cl.CommandQueue) -> Sweep:
+    """The top FP32 rung, the portable twin of the tensor-core kernel, and the kernel itself."""
+    n, rng = benchmarking.by_kind(queue, gpu=4096, cpu=256, simulator=32), np.random.default_rng(16)
+    single, half = (Job(queue, op, *op.sample(rng, (n, n, n))) for op in (GEMM, GEMM_FP16))
+    top = "packed" if GEMM.rung("packed").configs(single) else "pipelined"
+    points = [Point("FP32, top rung", single.time(top))]
+    for rung in ("portable_twin", "tensor_cores"):
+        if GEMM_FP16.rung(rung).configs(half):
+            points.append(Point(f"FP16, {rung.replace('_', ' ')}", half.time(rung)))
+    note = f"n = {n}."
+    if not has_tensor_cores(queue.device):
+        note += " This device has no tensor cores that PTX can reach."
+    title = "Matrix multiply on tensor cores"
+    return Sweep(Origin.of(queue.device), title, "kernel", "gflop_per_s", tuple(points), note)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 import pyopencl as cl
 
@@ -11,12 +13,14 @@ from clawkit.learn.recordings.registry import experiment
 from clawkit.measure.results import Facts
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing, time_launch
+from clawkit.ops.bench import climb
 from clawkit.ops.job import Job
+from clawkit.ops.matrix.gemm import Int8Gemm
 from clawkit.ops.memory_bound.reduction import SUM
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
 
-__all__ = ["arithmetic_rate", "function_errors", "repeatability"]
+__all__ = ["arithmetic_rate", "function_errors", "int8_ladder", "repeatability"]
 
 _FILE = "precision_and_testing/precision.cl"
 _ROUNDS = 512
@@ -93,3 +97,12 @@ def repeatability(queue: cl.CommandQueue) -> Facts:
         assert all(job.error(answer, "unrolled") <= 1 for answer in answers), f"{name} is wrong"
         values[name] = len({float(answer) for answer in answers})
     return Facts(Origin.of(queue.device), f"Different answers in {runs} runs", values)
+
+
+@experiment
+def int8_ladder(queue: cl.CommandQueue) -> Sweep:
+    """Every INT8 rung. A multiply-add counts as two operations, as for floats."""
+    n = 2048 if device_kind(queue.device) == "gpu" else 256
+    operator = Int8Gemm()
+    job = Job(queue, operator, *operator.sample(np.random.default_rng(15), (n, n, n)))
+    return replace(climb(job), title="INT8 matrix multiply")

@@ -1,10 +1,10 @@
 import pytest
 
 from clawkit.errors import ClawkitError
+from clawkit.lessons.convolution.figures import unfolding_figure
 from clawkit.lessons.matrix_multiply.figures import (
     blocking_figure,
     overlap_figure,
-    unfolding_figure,
 )
 
 
