@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-
-import jinja2
 
 from clawkit.board.history import BenchRun, Finding, judge
+from clawkit.view.html import render
 from clawkit.view.tables import format_cell
 
 SHOWN_RUNS = 100
@@ -30,11 +28,14 @@ def board_html(runs: Sequence[BenchRun]) -> str:
     by_device: dict[str, list[_Judged]] = {}
     for run, findings in zip(runs, judge(runs), strict=True):
         by_device.setdefault(run.device, []).append((run, findings))
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["figure"] = format_cell
-    template = Path(__file__).with_name("board.html.j2").read_text(encoding="utf-8")
     devices = [_section(judged[-SHOWN_RUNS:]) for judged in by_device.values()]
-    return environment.from_string(template).render(devices=devices, width=_WIDTH, height=_HEIGHT)
+    return render(
+        "board.html",
+        title="clawkit regression board",
+        devices=devices,
+        width=_WIDTH,
+        height=_HEIGHT,
+    )
 
 
 def _section(judged: list[_Judged]) -> dict[str, object]:

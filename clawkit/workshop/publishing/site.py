@@ -10,11 +10,11 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import jinja2
 import nbformat
 
 from clawkit import paths, storage
 from clawkit.errors import ClawkitError
+from clawkit.view.html import render
 from clawkit.workshop.publishing.pages import cell_html, code_styles, markdown_html
 
 _MARKER = ".clawkit-site"
@@ -39,13 +39,17 @@ def build_site(folder: Path, notebooks: Path = paths.NOTEBOOKS) -> list[Page]:
         for path in sorted(paths.DOCS.glob("*.md"))
     ]
     sections = {page.section: [p for p in pages if p.section == page.section] for page in pages}
-    loader = jinja2.FileSystemLoader(paths.DATA / "site")
-    template = jinja2.Environment(loader=loader, autoescape=True).get_template("page.html")
     storage.write_atomic(folder / _MARKER, "")
     for page in pages:
-        html = template.render(page=page, sections=sections, root="../" * page.path.count("/"))
+        html = render(
+            "site.html",
+            title=page.title,
+            page=page,
+            sections=sections,
+            root="../" * page.path.count("/"),
+        )
         storage.write_atomic(folder / page.path, html)
-    style = (paths.DATA / "site" / "style.css").read_text(encoding="utf-8")
+    style = (paths.DATA / "pages" / "style.css").read_text(encoding="utf-8")
     storage.write_atomic(folder / "style.css", style + code_styles())
     for image in (paths.DOCS / "images").glob("*"):
         storage.write_atomic(folder / "docs" / "images" / image.name, image.read_bytes())

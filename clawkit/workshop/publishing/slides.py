@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import nbformat
 
 from clawkit import paths, storage
+from clawkit.view.html import render
 from clawkit.workshop.publishing.pages import Relink, cell_html, code_styles, markdown_html
 from clawkit.workshop.syllabus import Syllabus, lesson_title
 
@@ -27,12 +26,10 @@ def write_slides(syllabus: Syllabus, folder: Path) -> Path:
         name = url.partition("#")[0]
         return f"{Path(name).stem}.html" if name in syllabus.lessons else ""
 
-    template = Template((paths.DATA / "slides" / "deck.html").read_text("utf-8"))
-    style = (paths.DATA / "site" / "style.css").read_text("utf-8") + code_styles()
+    style = (paths.DATA / "pages" / "style.css").read_text("utf-8") + code_styles()
 
     def write(name: str, title: str, slides: list[str]) -> None:
-        sections = "\n".join(f"<section>{slide}</section>" for slide in slides)
-        page = template.substitute(title=escape(title), style=style, slides=sections)
+        page = render("deck.html", title=title, style=style, slides=slides)
         storage.write_atomic(folder / name, page)
 
     for lesson in syllabus.lessons:
