@@ -16,7 +16,7 @@ from clawkit.lbm.tuning import power, tuner
 from clawkit.lbm.tuning.profiles import PROFILES
 from clawkit.lbm.tuning.tuner import Search, tuned_variant
 from clawkit.lbm.tuning.variant_costs import registers_and_spills
-from clawkit.lessons.vendor_tuned_lbm import experiments as lbm_speed
+from clawkit.lessons.past_the_roofline import experiments as lbm_speed
 from clawkit.measure.hardware.traits import Traits
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Candidate

@@ -1,4 +1,4 @@
-"""Lessons 17 and 20: the first lattice Boltzmann kernel, and what a slab costs on one device."""
+"""The speed of the first lattice Boltzmann kernel."""
 
 from __future__ import annotations
 
@@ -12,14 +12,12 @@ from clawkit.lbm.physics import reference
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
 from clawkit.learn.recordings.registry import experiment
-from clawkit.measure.results import Facts
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing, time_call, time_launch
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
-from clawkit.runtime.mapping import pinned_empty
 
-__all__ = ["first_kernel", "slab_costs"]
+__all__ = ["first_kernel"]
 
 TAU = 0.6
 
@@ -39,25 +37,6 @@ def first_kernel(queue: cl.CommandQueue) -> Sweep:
     )
     title = "Million lattice cell updates a second"
     return Sweep(Origin.of(queue.device), title, "", "mlups", points, f"3D kernels: {side}³ cells.")
-
-
-@experiment
-def slab_costs(queue: cl.CommandQueue) -> Facts:
-    """What a scaling model needs of a device: its D3Q19 speed, and its rate for halo planes."""
-    side = _side(queue.device)
-    solver = _verified_solver(queue, side)
-    host = pinned_empty(queue, (2, 19, side, side))
-    planes = allocate(queue, host.nbytes)
-
-    def out_and_back() -> None:
-        solver.export_planes(0, 2, planes)
-        cl.enqueue_copy(queue, host, planes)
-        cl.enqueue_copy(queue, planes, host)
-        solver.import_planes(0, 2, planes)
-
-    copying = time_call(queue, out_and_back, bytes_moved=2 * host.nbytes)
-    values = {"side": side, "mlups": _solver_speed(solver).mlups, "halo_gb_per_s": copying.gb_per_s}
-    return Facts(Origin.of(queue.device), "What a slab costs", values)
 
 
 def _side(device: cl.Device) -> int:

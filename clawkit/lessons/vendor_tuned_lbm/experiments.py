@@ -1,10 +1,9 @@
-"""How fast the lattice Boltzmann solver runs, and what each step of the tuning buys."""
+"""What each step of the tuning buys."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
@@ -18,22 +17,13 @@ from clawkit.lbm.tuning.speed import time_verified
 from clawkit.lbm.tuning.tuner import Search
 from clawkit.lbm.tuning.variant_costs import VariantReport, report_variant
 from clawkit.learn.recordings.registry import experiment
+from clawkit.measure.hardware.traits import measure_traits
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Tuning
 
-__all__ = [
-    "Duel",
-    "StorageError",
-    "box",
-    "duel",
-    "fp16_error",
-    "ladder",
-    "past_the_roof",
-    "search",
-    "steps_per_pass",
-]
+__all__ = ["Duel", "box", "duel", "ladder", "padding", "search"]
 
 
 @dataclass(frozen=True)
@@ -43,18 +33,6 @@ class Duel(Measurement):
     shape: tuple[int, ...]
     baseline: VariantReport
     tuned: VariantReport
-
-
-@dataclass(frozen=True)
-class StorageError(Measurement):
-    """How far FP16 storage strays from FP32 in a decaying vortex.
-
-    `errors[k][n]` is the relative L2 difference in velocity at `speeds[k]` after `steps[n]` steps.
-    """
-
-    speeds: tuple[float, ...]
-    steps: tuple[int, ...]
-    errors: tuple[tuple[float, ...], ...]
 
 
 def box(queue: cl.CommandQueue) -> Problem:
@@ -96,51 +74,18 @@ def duel(queue: cl.CommandQueue) -> Duel:
 
 
 @experiment
-def past_the_roof(queue: cl.CommandQueue) -> Sweep:
-    """Fewer bytes and fewer trips: "one step" and "several steps" a pass, in "fp32" and "fp16"."""
+def padding(queue: cl.CommandQueue) -> Sweep:
+    """The device's likeliest tile, "unpadded" and "padded"; no points where it has no banks."""
+    device, problem = queue.device, box(queue)
+    banks = measure_traits(queue).banks if device_kind(device) == "gpu" else None
     points = []
-    for storage in ("fp32", "fp16"):
-        several = _several_steps(queue, storage)
-        one = replace(several, steps=1) if several.pattern == "blocked" else _in_place(queue)
-        points.append(Point("one step", _time(queue, replace(one, storage=storage)), storage))
-        points.append(Point("several steps", _time(queue, several), storage))
-    note = f"Several steps: {several.steps_per_pass} per pass."
-    title = "Fewer bytes, fewer trips"
-    return Sweep(Origin.of(queue.device), title, "steps per pass", "mlups", (*points,), note)
-
-
-@experiment
-def steps_per_pass(queue: cl.CommandQueue) -> Sweep:
-    """Speed against steps per trip through memory: 1 and 2 on a GPU, up to 8 on a CPU."""
-    several = _several_steps(queue)
-    variants = [_in_place(queue), several]
-    if several.pattern == "blocked":
-        variants = [replace(several, steps=steps, depth=32) for steps in (1, 2, 4, 8)]
-    points = (Point(variant.steps_per_pass, _time(queue, variant)) for variant in variants)
-    return Sweep(Origin.of(queue.device), "Steps per pass", "steps per pass", "mlups", (*points,))
-
-
-@experiment
-def fp16_error(queue: cl.CommandQueue) -> StorageError:
-    """The same 64 by 64 Taylor-Green vortex in both storages, at three speeds."""
-    speeds, steps, side = (0.1, 0.01, 0.001), (1, 3, 10, 30, 100, 300, 1000), 64
-    errors = []
-    for speed in speeds:
-
-        def vortex(x: np.ndarray, y: np.ndarray, u: float = speed) -> tuple[float, tuple]:
-            x, y = 2 * np.pi * x / side, 2 * np.pi * y / side
-            return 1.0, (u * np.sin(x) * np.cos(y), -u * np.cos(x) * np.sin(y))
-
-        problem = Problem((side, side), 0.6, initial=vortex)
-        solvers = [Solver(queue, problem, storage=storage) for storage in ("fp32", "fp16")]
-        history = []
-        for stop in steps:
-            for solver in solvers:
-                solver.step(stop - solver.steps)
-            exact, rounded = (solver.fields()[1] for solver in solvers)
-            history.append(float(np.linalg.norm(rounded - exact) / np.linalg.norm(exact)))
-        errors.append(tuple(history))
-    return StorageError(Origin.of(queue.device), speeds, steps, tuple(errors))
+    if banks:
+        guess = profile_for(device).variant(device, problem.shape)
+        for label, count in (("unpadded", 0), ("padded", banks)):
+            solver = Solver(queue, problem, replace(guess, banks=count))
+            points.append(Point(label, time_verified(solver, repeats=9)))
+    note = f"{banks} banks measured." if banks else "No banks seen, so there is nothing to pad for."
+    return Sweep(Origin.of(device), "Padding the local tile", "tile", "mlups", tuple(points), note)
 
 
 def _in_place(queue: cl.CommandQueue) -> Variant:

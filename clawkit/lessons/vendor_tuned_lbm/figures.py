@@ -1,4 +1,4 @@
-"""Pictures for lessons 18 and 19: streaming in place, the search, vendors, two steps, FP16."""
+"""Lesson 18's pictures: streaming in place, the search, and other vendors."""
 
 from __future__ import annotations
 
@@ -16,21 +16,13 @@ from clawkit.lbm.generation.generator import generate
 from clawkit.lbm.generation.variant import Variant
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.tuning.profiles import PROFILES
-from clawkit.lessons.vendor_tuned_lbm.experiments import StorageError
 from clawkit.measure.tuning import Tuning
 from clawkit.view.figures.sweeps import origin_label
 from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure
 from clawkit.view.tables import table
 from clawkit.view.widgets.still_picture import widget_bundle
 
-__all__ = [
-    "compare_profiles",
-    "in_place_diagram",
-    "search_figure",
-    "storage_error_figure",
-    "two_step_diagram",
-    "vendors_figure",
-]
+__all__ = ["compare_profiles", "in_place_diagram", "search_figure", "vendors_figure"]
 
 _PALE = "#E6E9EC"
 
@@ -72,28 +64,6 @@ def in_place_diagram() -> Figure:
     return figure
 
 
-def two_step_diagram(width: int = 6) -> Figure:
-    """What a tile of `width` cells depends on, one and two steps earlier."""
-    figure, axes = new_figure(size=(8.0, 2.6))
-    for row in range(3):
-        halo = 2 - row
-        for x in range(-halo, width + halo):
-            _box(axes, x, row, "  ", LIVE if 0 <= x < width else RECORDED)
-            for step in (-1, 0, 1) if row else ():
-                _arrow(axes, (x + step, row - 1), (x, row))
-    labels = [
-        "read from\nglobal memory",
-        "after one step:\nlocal memory",
-        "after two: written\nto global memory",
-    ]
-    axes.set_yticks(range(3), labels)
-    axes.set(xlim=(-2.6, width + 1.6), ylim=(2.4, -0.4), xticks=range(-2, width + 2))
-    axes.set_xlabel("cell: the group's own are blue, its halo is orange")
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0)
-    return figure
-
-
 def search_figure(live: Tuning, recorded: Tuning) -> Figure:
     """Every trial of two searches, in the order tried, with the winner in colour."""
     rows = max(len(live.trials), len(recorded.trials))
@@ -128,19 +98,6 @@ def vendors_figure() -> Figure:
         axes.margins(x=0.15)
     panels[0].invert_yaxis()
     figure.suptitle("Published: FluidX3D's README, commit 8986874", fontsize=10)
-    return figure
-
-
-def storage_error_figure(live: StorageError, recorded: StorageError) -> Figure:
-    """How FP16 storage drifts from FP32, on two devices."""
-    figure, panels = new_figure(1, 2, (9.6, 3.5), sharey=True)
-    for axes, result in zip(panels, (live, recorded), strict=True):
-        for speed, errors in zip(result.speeds, result.errors, strict=True):
-            axes.loglog(result.steps, errors, "o-", markersize=3.5, label=f"flow speed {speed:g}")
-        axes.set(xlabel="steps", title=origin_label(result.origin, recorded=result is recorded))
-        axes.grid()
-    panels[0].set_ylabel("relative difference in velocity")
-    panels[0].legend()
     return figure
 
 
