@@ -1,9 +1,11 @@
-"""Stored files: written atomically, and labelled with a format name and a version."""
+"""Files: a user's text read however it was saved, and ours written atomically, with a version."""
 
 from __future__ import annotations
 
+import codecs
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -14,7 +16,7 @@ from filelock import FileLock
 
 from clawkit.errors import ClawkitError
 
-MAX_JSON_BYTES = 64 * 2**20
+MAX_BYTES = 64 * 2**20
 
 
 class DamagedFile(ClawkitError):
@@ -23,6 +25,43 @@ class DamagedFile(ClawkitError):
 
 class NewerFile(ClawkitError):
     """The file comes from a later clawkit. It is sound, so nothing may replace it."""
+
+
+codecs.register_error(
+    "windows-1252",
+    lambda e: (e.object[e.start : e.end].decode("cp1252", "replace"), e.end),  # type: ignore[attr-defined]
+)
+
+
+def decode(data: bytes) -> str:
+    """Text with \\n line ends, from UTF-8, -16 or -32 with or without a mark, or Windows-1252.
+
+    Nothing is guessed from statistics, so the same characters always come back from sound UTF-8.
+    """
+    return re.sub(r"\r*\n|\r", "\n", data.decode(json.detect_encoding(data), "windows-1252"))
+
+
+def read_bytes(path: str | Path, max_bytes: int, if_larger: str) -> bytes:
+    """The whole of a file. `if_larger` is the remedy for one that is over `max_bytes`."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise ClawkitError(
+            f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions."
+        ) from error
+    if len(data) > max_bytes:
+        limit = f"{max_bytes >> 20} MiB" if max_bytes >> 20 else f"{max_bytes >> 10} KiB"
+        raise DamagedFile(f"{path} is over {limit}.", if_larger)
+    return data
+
+
+def read_text(path: str | Path, max_bytes: int = MAX_BYTES, if_larger: str = "Split it.") -> str:
+    """A file that a person wrote or saved, with any editor or shell."""
+    text = decode(read_bytes(path, max_bytes, if_larger)).rstrip("\0\x1a")
+    if "\0" in text:
+        raise DamagedFile(f"{path} is not a text file.", "Give plain text, saved as UTF-8.")
+    return text
 
 
 @contextmanager
@@ -61,13 +100,7 @@ def read_json(path: Path, kind: str, version: int) -> dict[str, Any]:
     """Read what `write_json` stored, at `version` or an earlier one."""
     remedy = "Restore it from a copy, or move it away and make it again."
     try:
-        if path.stat().st_size > MAX_JSON_BYTES:
-            raise DamagedFile(f"{path} is over {MAX_JSON_BYTES >> 20} MiB.", remedy)
-        document = json.loads(path.read_bytes())
-    except OSError as error:
-        raise ClawkitError(
-            f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions."
-        ) from error
+        document = json.loads(decode(read_bytes(path, MAX_BYTES, remedy)))
     except (ValueError, RecursionError) as error:
         raise DamagedFile(f"{path} is damaged: it is not JSON ({error}).", remedy) from error
     if not isinstance(document, dict) or document.get("format") != f"clawkit.{kind}":

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from clawkit.errors import ClawkitError
 from clawkit.runtime.building.programs import kernel_path, names_a_file
+from clawkit.storage import read_text
 
 __all__ = ["show_source"]
 
@@ -40,7 +41,7 @@ def show_source(source: str | Path | Callable[..., object], *functions: str) -> 
     if callable(source):
         return Listing(_with_helpers(source), "python", f"The source of {source.__name__}")
     if names_a_file(source):
-        source = kernel_path(source).read_text(encoding="utf-8-sig")
+        source = read_text(kernel_path(source))
     parts = [_function(str(source), name) for name in functions] or [str(source)]
     return Listing("\n\n".join(part.strip("\n") for part in parts))
 

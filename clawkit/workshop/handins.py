@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections import Counter, defaultdict
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from clawkit.errors import ClawkitError
+from clawkit.storage import decode
 
 MAX_FILES = 5000
 MAX_BYTES = 16 * 2**20
@@ -154,12 +154,7 @@ def _documents(path: Path) -> Iterator[dict[str, Any]]:
     """The JSON objects in a file, however a shell or a mail program has wrapped them."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES >> 20} MiB")
-    raw = path.read_bytes()
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError:
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if wide else "cp1252", errors="replace")
+    text = decode(path.read_bytes())
     opening, position = re.compile(r'\{\s*"'), 0
     while start := opening.search(text, position):
         try:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from clawkit import paths
+from clawkit import paths, storage
 from clawkit.errors import ClawkitError
 from clawkit.learn.course import Lesson
 
@@ -84,10 +84,9 @@ def load_syllabus(name: str) -> Syllabus:
             f"Name a YAML file, or one of: {', '.join(shipped())}.",
         )
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError("it is over 1 MiB")
+        text = storage.read_text(path, MAX_BYTES, "Name the file that holds the syllabus alone.")
         # Every value stays text: YAML would read 10 as a number, 010 as 8, and 9:30 as 570.
-        document = yaml.load(path.read_bytes(), yaml.BaseLoader)
+        document = yaml.load(text, yaml.BaseLoader)
         slots = [slot for n, day in enumerate(document["days"], 1) for slot in _slots(n, day)]
         syllabus = Syllabus(
             _text(document["title"]), _text(document.get("summary", "")), tuple(slots)
@@ -95,7 +94,6 @@ def load_syllabus(name: str) -> Syllabus:
         if not syllabus.lessons:
             raise ValueError("it names no lesson")
     except (
-        OSError,
         yaml.YAMLError,
         KeyError,
         TypeError,

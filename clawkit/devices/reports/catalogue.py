@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from clawkit import paths
+from clawkit import paths, storage
 from clawkit.devices.reports.device_report import DeviceReport
 from clawkit.devices.reports.peak import estimate_peak
 from clawkit.errors import ClawkitError
@@ -89,7 +89,7 @@ def load_catalogue(path: str | Path = CATALOGUE) -> tuple[Entry, ...]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     row = None
     try:
-        document = yaml.load(Path(path).read_bytes(), loader)
+        document = yaml.load(storage.read_text(path), loader)
         if document["version"] > FORMAT_VERSION:
             raise ValueError(f"format {document['version']} is newer than this clawkit")
         entries = []
@@ -100,7 +100,7 @@ def load_catalogue(path: str | Path = CATALOGUE) -> tuple[Entry, ...]:
             ):
                 raise ValueError("it needs a source, a known basis and two positive rates")
             entries.append(entry)
-    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError) as error:
+    except (yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError) as error:
         where = f" at {str(row)[:60]}" if row else ""
         raise ClawkitError(
             f"Cannot read the catalogue {path}{where}: {error}.",

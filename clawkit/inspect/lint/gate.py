@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from clawkit import storage
 from clawkit.errors import ClawkitError
 from clawkit.inspect.lint import allowed
 from clawkit.inspect.lint.ir import Location, read_module
@@ -49,19 +49,7 @@ def lint_file(
     allow: Sequence[str] = (),
 ) -> list[Finding]:
     """The findings in one file. `defines` are `NAME` or `NAME=VALUE`; `allow` widens the list."""
-    try:
-        with open(path, "rb") as stream:
-            raw = stream.read(MAX_SOURCE_BYTES + 1)
-    except OSError as error:
-        raise ClawkitError(
-            f"Cannot read {path}: {error.strerror}.", "Give the path of an OpenCL C file."
-        ) from error
-    if len(raw) > MAX_SOURCE_BYTES:
-        raise ClawkitError(f"{path} is over {MAX_SOURCE_BYTES >> 20} MiB.", "Split the file.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    source = raw.decode("utf-16" if wide else "utf-8-sig", errors="replace")
-    if "\0" in source:
-        raise ClawkitError(f"{path} is not text.", "Give OpenCL C source, saved as UTF-8.")
+    source = storage.read_text(path, MAX_SOURCE_BYTES)
     return lint_source(source, defines, includes, allow, name=str(path))
 
 

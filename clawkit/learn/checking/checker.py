@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import zlib
 from dataclasses import replace
@@ -17,16 +16,11 @@ from clawkit.learn.checking.kernel_answers import KernelCheck
 from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import AnyExercise, HostExercise
 from clawkit.measure.any_kernel.run_in_worker import Where, resolve
+from clawkit.storage import read_text
 
 __all__ = ["check"]
 
 MAX_ANSWER_BYTES = 256 * 1024
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def check(exercise: str | AnyExercise, answer: str | Path, device: Where = None) -> Verdict:
@@ -52,23 +46,7 @@ def seed_for(source: str) -> int:
 
 
 def read_answer(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_ANSWER_BYTES + 1)
-    except OSError as error:
-        raise ClawkitError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
-    if len(data) > MAX_ANSWER_BYTES:
-        raise ClawkitError(f"{path} is over 256 KiB.", "Give only the code for this exercise.")
-    encoding = next((name for bom, name in _BOMS.items() if data.startswith(bom)), "")
-    if not encoding and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text.rstrip("\0"):
-        raise ClawkitError(f"{path} is not a text file.", "Give the file that holds your source.")
-    return text
+    return read_text(path, MAX_ANSWER_BYTES, "Give only the code for this exercise.")
 
 
 def tidy(source: str) -> str:

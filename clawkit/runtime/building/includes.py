@@ -12,6 +12,7 @@ import pyopencl as cl
 
 from clawkit.errors import ClawkitError
 from clawkit.runtime.building.programs import kernel_path, names_a_file
+from clawkit.storage import read_text
 
 MOST_LINES = 500_000
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
@@ -62,7 +63,7 @@ def flatten(
             if wanted in (headers or {}):
                 identity, inner, path = wanted, (headers or {})[wanted], folder / wanted
             elif path:
-                identity, inner = str(path.resolve()), _read(path)
+                identity, inner = str(path.resolve()), read_text(path)
             else:
                 yield "" if _ONCE.match(bare) else line, name, number
                 continue
@@ -76,7 +77,7 @@ def flatten(
 
     if names_a_file(source):
         file = kernel_path(source)
-        stream = expand(_read(file), file.name, file.parent, (str(file.resolve()),))
+        stream = expand(read_text(file), file.name, file.parent, (str(file.resolve()),))
     else:
         stream = expand(str(source), "source", search[0], ())
     lines = [line for _, line in zip(range(MOST_LINES + 1), stream, strict=False)]
@@ -86,12 +87,3 @@ def flatten(
             "Split the program, and link the parts.",
         )
     return Flattened("".join(f"{text}\n" for text, *_ in lines), tuple(row[1:] for row in lines))
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise ClawkitError(
-            f"Cannot read {path}: {error.strerror}.", "Check the file's permissions."
-        ) from error

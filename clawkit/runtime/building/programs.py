@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pyopencl as cl
 
-from clawkit import moved, paths
+from clawkit import moved, paths, storage
 from clawkit.errors import ClawkitError
 
 __all__ = ["BuildError", "build", "build_kernel", "kernel_source"]
@@ -56,7 +56,7 @@ def kernel_source(name: str | Path) -> str:
             included = path.parent / match[1]
             return read(included) if included.is_file() else match[0]
 
-        return _INCLUDE.sub(paste, path.read_text(encoding="utf-8-sig"))
+        return _INCLUDE.sub(paste, storage.read_text(path))
 
     return read(kernel_path(name))
 
