@@ -33,7 +33,7 @@ def each(pairs):
 
 
 def files(pattern):
-    found = [(label, e, p) for label, e in KERNELS for p in sorted(e.folder.glob(pattern))]
+    found = [(label, e, p) for label, e in ALL for p in sorted(e.folder.glob(pattern))]
     cases = [pytest.param(e, p, id=f"{label}-{p.stem}") for label, e, p in found]
     return pytest.mark.parametrize(("exercise", "path"), cases)
 
@@ -61,6 +61,13 @@ def test_exercise_is_complete(exercise):
     host = isinstance(exercise, HostExercise)
     assert exercise.wrong if host else list(exercise.folder.glob("wrong_*.cl"))
     assert check(exercise, exercise.stub).diagnosis == "untouched"
+
+
+@each(ALL)
+def test_exercise_has_two_right_answers_in_other_styles(exercise):
+    pattern = "right_*.py" if isinstance(exercise, HostExercise) else "right_*.cl"
+    answers = {"".join(path.read_text("utf-8").split()) for path in exercise.folder.glob(pattern)}
+    assert len(answers - {"".join(exercise.solution.split())}) >= 2
 
 
 @each(KERNELS)
@@ -110,6 +117,12 @@ def test_other_right_kernel_passes(exercise, path, queue, full):
     else:
         verdict = check(exercise, path, queue)
         assert verdict.passed, verdict
+
+
+@files("right_*.py")
+def test_other_right_host_answer_passes(exercise, path, queue):
+    verdict = check(exercise, path, queue)
+    assert verdict.passed, verdict
 
 
 @each(HOSTS)
