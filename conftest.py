@@ -16,6 +16,7 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     home = tempfile.TemporaryDirectory(prefix="clawkit-test-", ignore_cleanup_errors=True)
     os.environ["CLAWKIT_HOME"] = home.name
+    os.environ["CLAWKIT_TRUST_TIMINGS"] = "1"  # The tests run side by side, and disturb each other.
     config.add_cleanup(home.cleanup)
 
 

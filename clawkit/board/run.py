@@ -15,6 +15,7 @@ from clawkit.board.suite import SUITE, Workload
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.tuning import source_hash
+from clawkit.measure.turns import take_turns
 
 TURNS, SECOND_LOOKS = 6, 3
 Progress = Callable[[str], object]
@@ -55,14 +56,18 @@ def run_bench(
     failures: dict[str, str] = {}
     commit = commit or current_commit()
 
-    def take_turns(names: Sequence[str]) -> BenchRun:
-        for name in [*names] * turns:
-            if name not in failures:
-                on_step(name)
-                try:
-                    rates[name].append(workloads[name].rate())
-                except (ClawkitError, cl.Error) as error:
-                    failures[name] = _cause(error)
+    def rate(name: str) -> float | None:
+        if name not in failures:
+            on_step(name)
+            try:
+                return workloads[name].rate()
+            except (ClawkitError, cl.Error) as error:
+                failures[name] = _cause(error)
+        return None
+
+    def look_at(names: Sequence[str]) -> BenchRun:
+        for name, taken in take_turns(names, rate, turns).items():
+            rates[name] += taken
         scores = {
             name: Score(tuple(rates[name]), w.unit, w.roof, source_hash(w.source))
             for name, w in workloads.items()
@@ -71,13 +76,13 @@ def run_bench(
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
         return BenchRun(Origin.of(queue.device), now, commit, scores, failures)
 
-    run = take_turns(list(workloads))
+    run = look_at(list(workloads))
     for _ in range(SECOND_LOOKS):
         suspects = [name for name, found in judge([*history, run])[-1].items() if found.slower]
         if not suspects:
             break
         # The roofs are timed again too, so that both have seen the same moods of the machine.
-        run = take_turns([n for n in workloads if n in suspects or n in ROOFS.values()])
+        run = look_at([n for n in workloads if n in suspects or n in ROOFS.values()])
     return run
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 import types
 import typing
 from collections.abc import Iterator, Mapping
@@ -40,6 +41,12 @@ class Measurement:
         parts = [getattr(self, field.name) for field in dataclasses.fields(self)]
         flags = list(_disturbances(parts))
         return sum(flags) > len(flags) / 3
+
+    @property
+    def dependable(self) -> bool:
+        """Whether to cache it, and judge by it. A machine that is never quiet can set
+        `CLAWKIT_TRUST_TIMINGS=1`; figures still say that they were disturbed."""
+        return not self.disturbed or os.environ.get("CLAWKIT_TRUST_TIMINGS") == "1"
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain JSON values."""

@@ -94,22 +94,55 @@ def tune(
 
     `name` says what is tuned, shape included. For a search in stages, `configs` is a generator
     function: it is handed the list of trials, which grows as it yields. Once something works, no
-    trial is started that would probably overrun `budget_seconds`. An interrupted search stores
-    nothing.
+    trial is started that would probably overrun `budget_seconds`. A search that was interrupted,
+    or disturbed by other work, stores nothing.
     """
     if not again and (known := recall(queue.device, name, source)):
         return known
-    start = time.perf_counter()
+
+    def stages(trials: list[Trial]) -> Iterable[list[Config]]:
+        return ([config] for config in (configs(trials) if callable(configs) else configs))
+
+    return search(queue, name, source, stages, prepare, budget_seconds, on_trial)
+
+
+def search(
+    queue: cl.CommandQueue,
+    name: str,
+    source: str,
+    stages: Callable[[list[Trial]], Iterable[list[Config]]],
+    prepare: Callable[[Config], Candidate],
+    budget_seconds: float,
+    on_trial: Callable[[Trial], object] | None = None,
+    rank: int = 0,
+    gather: Callable[[Any], list[Any]] = lambda value: [value],
+) -> Tuning:
+    """The one search loop. `stages(trials)` yields a list of configurations at a time.
+
+    Processes with equal devices may deal each list out among them: `gather(value)` returns every
+    process's value, and this one is number `rank`.
+    """
+    start, tried = time.perf_counter(), 0
     trials: list[Trial] = []
-    for config in configs(trials) if callable(configs) else configs:
-        if any(trial.config == config for trial in trials):
-            continue
+
+    def out_of_time(known: list[Trial]) -> bool:
         spent = time.perf_counter() - start
-        if any(t.timing for t in trials) and spent * (1 + 1 / len(trials)) > budget_seconds:
+        return any(t.timing for t in known) and spent * (1 + 1 / max(tried, 1)) > budget_seconds
+
+    for stage in stages(trials):
+        offers = gather(stage)  # Free memory, and so the list, may differ between processes.
+        seen = [trial.config for trial in trials]
+        fresh = [c for k, c in enumerate(offers[0]) if c not in seen and c not in offers[0][:k]]
+        mine: list[Trial] = []
+        for config in fresh[rank :: len(offers)]:
+            if not out_of_time(trials + mine):
+                mine.append(try_candidate(dict(config), prepare))
+                tried += 1
+                if on_trial:
+                    on_trial(mine[-1])
+        trials += [trial for part in gather(mine) for trial in part]
+        if all(gather(out_of_time(trials))):
             break
-        trials.append(try_candidate(dict(config), prepare))
-        if on_trial:
-            on_trial(trials[-1])
     if not any(trial.timing for trial in trials):
         reasons = "".join(f"\n  {trial.config}: {trial.rejected}" for trial in trials[:5])
         raise ClawkitError(
@@ -118,7 +151,13 @@ def tune(
         )
     seconds = time.perf_counter() - start
     tuning = Tuning(Origin.of(queue.device), name, source_hash(source), tuple(trials), seconds)
-    remember(tuning)
+    if tuning.dependable:
+        remember(tuning)
+    else:
+        text = (
+            f"Other work on this machine disturbed the tuning of {name}, so it is not remembered."
+        )
+        warnings.warn(text, ClawkitWarning, stacklevel=3)
     return tuning
 
 

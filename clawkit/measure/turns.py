@@ -9,23 +9,26 @@ from typing import TypeVar
 from clawkit.measure.timing import Timing
 
 _Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
 
 
 def take_turns(
-    keys: Iterable[_Key], time_one: Callable[[_Key], Timing], turns: int
-) -> dict[_Key, list[Timing]]:
-    """Time every key once a turn, and return what each turn gave.
+    keys: Iterable[_Key], time_one: Callable[[_Key], _Result | None], turns: int
+) -> dict[_Key, list[_Result]]:
+    """Time every key once a turn, and return what each turn gave. With None, a key sits one out.
 
     Other work on the machine comes in bursts. Taking turns keeps a burst from landing on one key
     alone, where it would pass for a feature of the hardware.
     """
-    timings: dict[_Key, list[Timing]] = {key: [] for key in keys}
+    results: dict[_Key, list[_Result]] = {key: [] for key in keys}
     for _ in range(turns):
-        for key, taken in timings.items():
-            taken.append(time_one(key))
-        if any(taken[0].origin.kind == "simulator" for taken in timings.values()):
+        for key, taken in results.items():
+            if (result := time_one(key)) is not None:
+                taken.append(result)
+        firsts = (taken[0] for taken in results.values() if taken)
+        if any(isinstance(t, Timing) and t.origin.kind == "simulator" for t in firsts):
             break  # Its times mean nothing, and every turn is slow.
-    return timings
+    return results
 
 
 def in_turns(

@@ -14,10 +14,12 @@ import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
+from clawkit.measure.benchmarking import per
 from clawkit.measure.hardware.roofline import Roofs, measure_roofs
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing, time_call
+from clawkit.measure.turns import pooled, take_turns
 from clawkit.ops.job import Job, split_choice
 from clawkit.ops.ladder import Config
 
@@ -86,7 +88,7 @@ def race(
             entrants[name] = entrant
         else:
             left_out[name] = "its result differs from the reference"
-    return _in_turns(job, entrants), left_out
+    return _time_alike(job, entrants), left_out
 
 
 def _without_profiling(job: Job) -> Job:
@@ -128,31 +130,32 @@ def _peers(job: Job, left_out: dict[str, str]) -> dict[str, tuple[_Entrant, Any]
     return peers
 
 
-def _in_turns(job: Job, entrants: dict[str, _Entrant]) -> dict[str, Timing]:
+def _time_alike(job: Job, entrants: dict[str, _Entrant]) -> dict[str, Timing]:
     """The same method for all: the wall clock round a batch of calls and a wait, taken in turns.
 
-    Each batch is timed after an untimed one.
+    Each batch is timed after an untimed one. A peer that is far behind gets only a few turns.
     """
 
-    def seconds_each(entrant: _Entrant, calls: int) -> float:
+    def time_each(name: str, calls: int) -> Timing:
         def batch() -> None:
             for _ in range(calls):
-                entrant.call()
-            entrant.finish()
+                entrants[name].call()
+            entrants[name].finish()
 
         if job.on_cpu:
             time.sleep(0.15)  # A BLAS's threads spin for about 0.1 s after their last call.
-        return time_call(job.queue, batch, repeats=1).seconds / calls
+        timing = time_call(
+            job.queue, batch, bytes_moved=job.least_bytes, flops=job.flops, repeats=1
+        )
+        return per(timing, calls)
 
-    single = {name: seconds_each(entrant, 1) for name, entrant in entrants.items()}
-    samples = {name: [seconds] if seconds > 0.05 else [] for name, seconds in single.items()}
-    for turn in range(_ROUNDS):
-        for name, entrant in entrants.items():
-            if turn < 2 or single[name] < max(0.05, 20 * single[OURS]):
-                calls = int(np.clip(_BATCH_SECONDS / single[name], 1, 200))
-                samples[name].append(seconds_each(entrant, calls))
-    origin = Origin.of(job.device)
-    return {
-        name: Timing(origin, tuple(seconds), "wall", job.least_bytes, job.flops)
-        for name, seconds in samples.items()
-    }
+    single = {name: time_each(name, 1).seconds for name in entrants}
+    hopeless = max(0.05, 20 * single[OURS])
+    turns_left = {name: 3 if seconds > hopeless else _ROUNDS for name, seconds in single.items()}
+
+    def turn(name: str) -> Timing | None:
+        turns_left[name] -= 1
+        calls = int(np.clip(_BATCH_SECONDS / single[name], 1, 200))
+        return time_each(name, calls) if turns_left[name] >= 0 else None
+
+    return {name: pooled(taken) for name, taken in take_turns(entrants, turn, _ROUNDS).items()}

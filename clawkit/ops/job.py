@@ -14,8 +14,8 @@ from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.measure import tuning
 from clawkit.measure.timing import Timing, time_launch
-from clawkit.ops.ladder import Arrays, Config, Launch, Operator, Rung, unit_roundoff
-from clawkit.runtime.buffers import allocate, from_device, to_device
+from clawkit.ops.ladder import Config, Launch, Operands, Operator, Rung, unit_roundoff
+from clawkit.runtime.buffers import from_device
 from clawkit.runtime.building.programs import kernel_source
 from clawkit.runtime.events import wait
 
@@ -23,35 +23,16 @@ __all__ = ["Job"]
 
 # Below these, any rung is done sooner than a second one could be compiled.
 _WORTH_TUNING_BYTES, _WORTH_TUNING_FLOPS = 2**23, 2**27
+# A disturbed search is not stored. Its winner serves this process, rather than a search each call.
+_unremembered: dict[tuple[cl.Device, str, str], tuning.Tuning] = {}
 
 
-class Job:
-    """`arrays` are the inputs on the host, `inputs` their buffers, `output` the result's buffer."""
+class Job(Operands):
+    """An operator's inputs on a device, with the means to run, check, time and tune its rungs."""
 
     def __init__(self, queue: cl.CommandQueue, operator: Operator, *arrays: ArrayLike) -> None:
-        if not isinstance(queue, cl.CommandQueue):
-            raise ClawkitError(
-                f"The first argument is a {type(queue).__name__}, not a command queue.",
-                "Pass one from clawkit.make_queue().",
-            )
-        if queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
-            raise ClawkitError(
-                "An operator's kernels rely on running in order, and this queue is out of order.",
-                "Pass an in-order queue.",
-            )
-        self.queue, self.device, self.operator = queue, queue.device, operator
-        self.arrays: Arrays = tuple(np.asarray(array) for array in arrays)
-        self.shape, self.dtype = operator.output(self.arrays)
-        self.inputs = [to_device(queue, array) for array in self.arrays]
-        self.output = allocate(queue, int(np.prod(self.shape)) * self.dtype.itemsize)
-        self.least_bytes = sum(array.nbytes for array in self.arrays) + self.output.size
-        self.flops = operator.flops(self.arrays)
+        super().__init__(queue, operator, *arrays)
         self._allowed: dict[str, np.ndarray] = {}
-
-    @property
-    def on_cpu(self) -> bool:
-        """Whether the device is a CPU, which wants few work-items and wide vectors."""
-        return device_kind(self.device) == "cpu"
 
     @cached_property
     def expected(self) -> np.ndarray:
@@ -116,10 +97,13 @@ class Job:
 
     def choice(self) -> tuple[str, Config]:
         """The rung and configuration to use: remembered, or tuned now if the job is large."""
-        found = tuning.recall(self.device, *self._tuning_key())
+        key = self._tuning_key()
+        found = tuning.recall(self.device, *key) or _unremembered.get((self.device, *key))
         large = self.least_bytes >= _WORTH_TUNING_BYTES or self.flops >= _WORTH_TUNING_FLOPS
         if large and not found:
             found = Job(self.queue, self.operator, *map(_random_like, self.arrays)).tune()
+            if not found.dependable:
+                _unremembered[self.device, *key] = found
         return split_choice(found.best.config if found else self._contenders()[0])
 
     def _tolerance(self, rung: str) -> np.ndarray:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
+from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
-
-if TYPE_CHECKING:
-    from clawkit.ops.job import Job
+from clawkit.runtime.buffers import allocate, to_device
 
 __all__ = ["Operator", "Rung"]
 
@@ -38,9 +37,9 @@ class Rung:
     name: str
     idea: str
     file: str
-    configs: Callable[[Job], list[Config]]
-    prepare: Callable[[Job, Config], Launch]
-    traffic: Callable[[Job, Config], float] | None = None
+    configs: Callable[[Operands], list[Config]]
+    prepare: Callable[[Operands, Config], Launch]
+    traffic: Callable[[Operands, Config], float] | None = None
     contender: bool = False
 
 
@@ -84,11 +83,11 @@ class Operator(ABC):
         """The operator in eager PyTorch; None where it has no counterpart."""
         return None
 
-    def opencl_peers(self, job: Job) -> dict[str, Callable[[], object]]:
+    def opencl_peers(self, job: Operands) -> dict[str, Callable[[], object]]:
         """Installed OpenCL libraries by name, each enqueueing the job into `job.output`."""
         return {}
 
-    def contends(self, job: Job, rung: Rung) -> bool:
+    def contends(self, job: Operands, rung: Rung) -> bool:
         """Whether the tuner should try `rung` for this job."""
         return rung.contender
 
@@ -107,6 +106,34 @@ class Operator(ABC):
                 return rung
         names = ", ".join(rung.name for rung in self.rungs)
         raise ClawkitError(f"{self.name} has no rung {name!r}.", f"Its rungs are: {names}.")
+
+
+class Operands:
+    """`arrays` are the inputs on the host, `inputs` their buffers, `output` the result's buffer."""
+
+    def __init__(self, queue: cl.CommandQueue, operator: Operator, *arrays: ArrayLike) -> None:
+        if not isinstance(queue, cl.CommandQueue):
+            raise ClawkitError(
+                f"The first argument is a {type(queue).__name__}, not a command queue.",
+                "Pass one from clawkit.make_queue().",
+            )
+        if queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
+            raise ClawkitError(
+                "An operator's kernels rely on running in order, and this queue is out of order.",
+                "Pass an in-order queue.",
+            )
+        self.queue, self.device, self.operator = queue, queue.device, operator
+        self.arrays: Arrays = tuple(np.asarray(array) for array in arrays)
+        self.shape, self.dtype = operator.output(self.arrays)
+        self.inputs = [to_device(queue, array) for array in self.arrays]
+        self.output = allocate(queue, int(np.prod(self.shape)) * self.dtype.itemsize)
+        self.least_bytes = sum(array.nbytes for array in self.arrays) + self.output.size
+        self.flops = operator.flops(self.arrays)
+
+    @property
+    def on_cpu(self) -> bool:
+        """Whether the device is a CPU, which wants few work-items and wide vectors."""
+        return device_kind(self.device) == "cpu"
 
 
 def unit_roundoff(dtype: DTypeLike) -> float:

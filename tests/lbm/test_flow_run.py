@@ -16,7 +16,8 @@ from clawkit.cli.main import cli as command
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.lbm.parallel.simulation import Simulation
 from clawkit.lbm.physics import cases, published
-from clawkit.lbm.running.checkpoint import load_checkpoint, save_checkpoint
+from clawkit.lbm.running.checkpoint import load_checkpoint, read_header, save_checkpoint
+from clawkit.lbm.running.runs import Run
 from clawkit.lbm.running.vtk import write_vtk
 from clawkit.paths import child_environment
 
@@ -156,7 +157,30 @@ def test_ctrl_c_saves_a_checkpoint(run, tmp_path):
             time.sleep(0.05)
         child.send_signal(signal.SIGINT)
         assert b"--resume state.npz" in child.communicate()[1] and child.returncode == 130
-    run("cavity --resume state.npz")
+    later = read_header("state.npz")["steps"] + 10
+    assert (
+        json.loads(run(f"cavity --resume state.npz --steps {later} --json").stdout)["steps"]
+        == later
+    )
+
+
+def test_resuming_finishes_what_was_interrupted(run, tmp_path, monkeypatch):
+    save = Run.save
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    np.save("body.npy", np.pad(np.ones((4, 4), bool), [(6, 6), (10, 30)]))
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "save", save_and_stop)
+        options = "--checkpoint k.npz --checkpoint-every 0 --out r.npz"
+        run(f"cylinder --mask body.npy --re 10 --steps 3000 {options}", status=130)
+    assert read_header("k.npz")["steps"] < 3000
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    assert json.loads(run("cylinder --resume ../k.npz --json").stdout)["steps"] == 3000
+    assert np.load(tmp_path / "r.npz")["steps"] == read_header("../k.npz")["steps"] == 3000
 
 
 @pytest.mark.parametrize("shape", [(3, 5), (2, 3, 5)])

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from clawkit.errors import ClawkitError
+from clawkit.lbm.physics import cases
 from clawkit.lbm.physics.masks import read_mask
 
 MASK = np.zeros((6, 9), bool)
@@ -53,3 +54,17 @@ def test_other_files_are_refused(tmp_path, content):
     (tmp_path / "m.npy").write_bytes(content)
     with pytest.raises(ClawkitError, match="Cannot read the mask"):
         read_mask(tmp_path / "m.npy")
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+def test_a_channel_needs_a_way_through(dim):
+    def channel(plane):
+        return cases.channel(np.broadcast_to(plane, (5, *plane.shape)[-dim:]), re=5)
+
+    y, x = np.indices((12, 40))
+    slanted, thin = (x - y // 2 >= 10) & (x - y // 2 < 14), x - y == 10
+    for sealed in (slanted, thin, x == 0, x == 39):
+        with pytest.raises(ClawkitError, match="blocks the whole channel"):
+            channel(sealed)
+    winding = (x == 10) & (y > 1) | (x == 20) & (y < 10) | (y == 2) & (x >= 10) & (x < 17)
+    assert channel(winding).name == "channel"

@@ -13,11 +13,18 @@ import pytest
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
 from clawkit.lbm.generation.generator import generate
+from clawkit.lbm.generation.layout import Layout
 from clawkit.lbm.generation.variant import BASELINE, Variant
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Diverged, Solver
 from clawkit.lbm.tuning import speed
-from clawkit.lbm.tuning.profiles import PROFILES, default_variant, profile_for, sample_sources
+from clawkit.lbm.tuning.profiles import (
+    PROFILES,
+    _cache_fitted,
+    default_variant,
+    profile_for,
+    sample_sources,
+)
 from clawkit.runtime.buffers import allocate
 
 VARIANTS = [
@@ -106,6 +113,17 @@ def test_in_place_holds_under_100_bytes_a_cell_and_none_on_the_host(queue):
     tracemalloc.stop()
     assert solver.device_bytes <= 100 * problem.size
     assert peak < 19 * 4 * problem.size / 4
+
+
+@pytest.mark.parametrize("width", [1, 4, 8, 16])
+def test_the_cpu_default_holds_under_100_bytes_a_cell_at_any_vector_width(width):
+    device = SimpleNamespace(
+        native_vector_width_float=width, global_mem_cache_size=2**25, max_compute_units=2
+    )
+    for n in range(64, 300):
+        shape = (64, 64, n)
+        layout = Layout.plan(shape, _cache_fitted(device, shape, Variant("blocked", "soa")))
+        assert layout.lattice_bytes + 4 * layout.padded_cells < 100 * 64 * 64 * n
 
 
 def test_a_run_gone_to_nan_names_cause_and_remedy(queue):

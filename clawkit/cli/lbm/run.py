@@ -74,7 +74,7 @@ def command(as_json: bool, **options: Any) -> None:
     with ranks.ending_together():
         summary = run_flow(job, ranks)
     if not ranks.rank:
-        (echo_json if as_json else _print)(summary | {"files": list(map(str, job.outputs))})
+        (echo_json if as_json else _print)(summary)
     if not summary["finished"]:
         if not ranks.rank:
             click.echo(

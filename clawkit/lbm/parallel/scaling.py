@@ -19,6 +19,7 @@ from clawkit.lbm.parallel.simulation import Simulation
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
 from clawkit.measure.results import Measurement
+from clawkit.measure.turns import take_turns
 
 __all__ = ["Link", "Scaling", "measure_scaling", "recorded_scaling"]
 
@@ -102,13 +103,13 @@ def measure_scaling(
     lone.step(8)
     shared.step(8)
     steps = 8 * math.ceil(seconds / _slowest(ranks, lambda: lone.step(8)))
-    turns: list[Callable[[], object]] = [
+    ways: list[Callable[[], object]] = [
         lambda: lone.step(0 if ranks.rank else steps),
         lambda: lone.step(steps),
         lambda: shared.step(steps),
     ]
-    times = np.median([[_slowest(ranks, turn) for turn in turns] for _ in range(repeats)], axis=0)
-    speeds = [float(math.prod(shape) * steps / spent / 1e6) for spent in times]
+    times = take_turns(ways, lambda way: _slowest(ranks, way), repeats).values()
+    speeds = [math.prod(shape) * steps / statistics.median(spent) / 1e6 for spent in times]
     found = ranks.size, MESSAGE_BYTES, messages, agreement, shape, shared.depth
     return ranks.everyones(Scaling(Origin.of(queue.device), *found, *speeds))[0]
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from clawkit.errors import ClawkitError
+from clawkit.lbm.physics.masks import has_way_through
 from clawkit.lbm.physics.problem import Problem, checked_shape
 from clawkit.lbm.physics.units import Units, require_positive
 
@@ -111,7 +112,7 @@ def channel(
     """
     mask = np.asarray(mask, bool)
     dim = len(checked_shape(mask.shape))
-    if not mask.any() or mask.all(axis=tuple(range(dim - 1))).any():
+    if not mask.any() or not has_way_through(mask):
         raise ClawkitError(
             "The mask blocks the whole channel." if mask.any() else "The mask holds no body.",
             "Mark the body (true, non-zero or dark) and leave a way past it.",

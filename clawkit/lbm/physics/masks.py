@@ -55,6 +55,27 @@ def read_mask(path: str | Path) -> np.ndarray:
     return array != 0
 
 
+def has_way_through(mask: np.ndarray) -> bool:
+    """Whether fluid can pass, from face to face of its cells, from the first x to the last."""
+    if not mask.any(axis=-1).all():
+        return True  # A straight line is free, as it is past most bodies.
+    reached = np.zeros(mask.shape, bool)
+    reached[..., 0] = ~mask[..., 0]
+    while not reached[..., -1].any():
+        before = reached.sum()
+        for axis in range(mask.ndim):  # Flood each unbroken run of fluid that has been reached.
+            solid, wet = np.moveaxis(mask, axis, -1), np.moveaxis(reached, axis, -1)
+            starts = solid.copy()
+            starts[..., 0] = True
+            run = np.cumsum(starts).reshape(solid.shape)
+            flooded = np.zeros(run.max() + 1, bool)
+            flooded[run[wet]] = True
+            wet |= flooded[run] & ~solid
+        if reached.sum() == before:
+            return False
+    return True
+
+
 def _array(file: io.BufferedReader) -> np.ndarray:
     loaded = np.load(file, allow_pickle=False)
     if isinstance(loaded, np.ndarray):

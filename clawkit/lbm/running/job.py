@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import signal
 import sys
 import time
@@ -26,6 +27,7 @@ from clawkit.lbm.running.outputs import Film, require_writable, write_result
 from clawkit.lbm.running.runs import Run, peak_dissipation, strouhal_number
 from clawkit.lbm.tuning.shared_search import tune_together
 from clawkit.runtime.queues import make_queue
+from clawkit.storage import DamagedFile
 
 BUILDERS = {
     "cavity": cases.cavity,
@@ -67,13 +69,14 @@ class FlowJob:
 def run_flow(job: FlowJob, ranks: Ranks) -> dict[str, Any]:
     """Check everything, run, write the files, and return a summary."""
     _require_one_plan(job, ranks)
+    header = ranks.everyones(read_header(job.resume) if job.resume and not ranks.rank else {})[0]
+    job = _as_interrupted(job, header)
     if ranks.rank:
         warnings.simplefilter("ignore", ClawkitWarning)
     else:
         require_writable(job.outputs, job.checkpoint, [*filter(None, (job.mask, job.resume))])
         if job.checkpoint and job.checkpoint.exists():
             _announce_replacement(job.checkpoint, job.resume)
-    header = ranks.everyones(read_header(job.resume) if job.resume and not ranks.rank else {})[0]
     settings = DEFAULTS | _remembered(job, header) | job.settings
     queue = make_queue(ranks.device(job.device))
     case = _case(job, settings, sum(ranks.everyones(queue.device.global_mem_size)))
@@ -105,7 +108,38 @@ def run_flow(job: FlowJob, ranks: Ranks) -> dict[str, Any]:
         else:
             write_result(path, run, fields, facts)
     ranks.everyones(None)  # Stay until rank 0 has written, in case it must end the job.
-    return summary | {"finished": last_step is not None or run.steady}
+    return summary | {
+        "finished": last_step is not None or run.steady,
+        "files": [*map(str, job.outputs)],
+    }
+
+
+def _plan(job: FlowJob, last_step: int | None) -> dict[str, Any]:
+    """What a run in progress has still to do, for its checkpoint."""
+    return {
+        "steps": last_step,
+        "outputs": [os.fspath(path.absolute()) for path in job.outputs],
+        "mask": job.mask and os.fspath(job.mask.absolute()),
+    }
+
+
+def _as_interrupted(job: FlowJob, header: dict[str, Any]) -> FlowJob:
+    """Resuming an unfinished run takes its end, files and checkpoint, unless others are given."""
+    if not (plan := header.get("settings", {}).get("plan")):
+        return job
+    try:
+        ends = job.steps is not None or job.until is not None or plan["steps"] is None
+        return replace(
+            job,
+            steps=job.steps if ends else int(plan["steps"]),
+            outputs=job.outputs or tuple(map(Path, plan["outputs"])),
+            mask=job.mask or (Path(plan["mask"]) if plan["mask"] else None),
+            checkpoint=job.checkpoint or job.resume,
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedFile(
+            f"{job.resume} is damaged: its plan is malformed.", "Start the run again."
+        ) from error
 
 
 def _announce_replacement(checkpoint: Path, resume: Path | None) -> None:
@@ -207,7 +241,7 @@ def _advance(
                 overdue = time.monotonic() - saved >= job.checkpoint_seconds
                 votes = simulation.ranks.everyones((bool(requests), overdue))
                 if (stopping := any(stop for stop, _ in votes)) or votes[0][1]:
-                    run.save(job.checkpoint, settings)
+                    run.save(job.checkpoint, settings | {"plan": _plan(job, last_step)})
                     saved = time.monotonic()
                 if stopping:
                     if not simulation.ranks.rank:

@@ -11,6 +11,7 @@ from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
 from clawkit.lbm.generation.generator import generate
+from clawkit.lbm.generation.layout import Layout
 from clawkit.lbm.generation.variant import BASELINE, Variant
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.tuning.tiles import ranked_tiles
@@ -123,6 +124,8 @@ def _cache_fitted(device: cl.Device, shape: tuple[int, ...], guess: Variant) -> 
     """The most steps for which a core's block stays within half its share of the cache."""
     lanes = device.native_vector_width_float
     guess = replace(guess, lanes=lanes if lanes in (4, 8, 16) else 4)
+    if guess.lanes == 16 and Layout.plan(shape, guess).pitch > 1.23 * shape[-1]:
+        guess = replace(guess, lanes=8)  # Short rows: the padding would pass 100 bytes a cell.
     row_bytes = shape[-1] * guess.itemsize * (9 if len(shape) == 2 else 19)
     share = max(2**21, device.global_mem_cache_size // (2 * device.max_compute_units))
 

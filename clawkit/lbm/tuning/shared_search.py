@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,6 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.devices.origin import Origin
-from clawkit.errors import ClawkitError
 from clawkit.lbm.generation.variant import Variant
 from clawkit.lbm.parallel.ranks import Ranks
 from clawkit.lbm.parallel.slabs import of_planes
@@ -77,30 +75,5 @@ def shared_tuning(
     twins = ranks if ranks.size == 1 else Ranks(ranks.comm.Split(kinds.index(kind), ranks.rank))
     if kind in pooled:
         return pooled[kind]
-    start = time.perf_counter()
-    trials = _dealt_out(twins, stages, prepare, start + budget_seconds)
-    if not any(trial.timing for trial in trials):
-        reasons = "".join(f"\n  {trial.config}: {trial.rejected}" for trial in trials[:5])
-        raise ClawkitError(
-            f"No candidate for {name} works on {queue.device.name}.{reasons}",
-            "Mend the first reason above, or run without tuning.",
-        )
-    result = Tuning(origin, name, digest, tuple(trials), time.perf_counter() - start)
-    tuning.remember(result)
-    return result
-
-
-def _dealt_out(
-    twins: Ranks, stages: Stages, prepare: Callable[[Config], Candidate], deadline: float
-) -> list[Trial]:
-    trials: list[Trial] = []
-    for stage in stages(trials):
-        stage = twins.everyones(stage)[0]  # Free memory, and so the list, may differ by rank.
-        tried = [trial.config for trial in trials]
-        fresh = [c for k, c in enumerate(stage) if c not in tried and c not in stage[:k]]
-        mine: list[Trial] = []
-        for config in fresh[twins.rank :: twins.size]:
-            if time.perf_counter() < deadline or not any(t.timing for t in trials + mine):
-                mine.append(tuning.try_candidate(config, prepare))
-        trials += [trial for part in twins.everyones(mine) for trial in part]
-    return trials
+    team = twins.rank, twins.everyones
+    return tuning.search(queue, name, source, stages, prepare, budget_seconds, None, *team)

@@ -69,15 +69,9 @@ class Search:
             return known
         began = time.perf_counter()
         measure_traits(self.queue)  # Otherwise the first trial would seem to take this time too.
-        return tuning.tune(
-            self.queue,
-            self.name,
-            self.source,
-            lambda trials: (config for stage in self.stages(trials) for config in stage),
-            self.prepare,
-            budget_seconds=BUDGET_SECONDS - (time.perf_counter() - began),
-            again=True,
-            on_trial=on_trial,
+        budget = BUDGET_SECONDS - (time.perf_counter() - began)
+        return tuning.search(
+            self.queue, self.name, self.source, self.stages, self.prepare, budget, on_trial
         )
 
     def recall(self) -> Tuning | None:

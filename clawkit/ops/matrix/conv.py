@@ -14,7 +14,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.ops.job import Job
-from clawkit.ops.ladder import MAX_ELEMENTS, Arrays, Operator, Rung, require, unit_roundoff
+from clawkit.ops.ladder import (
+    MAX_ELEMENTS,
+    Arrays,
+    Operands,
+    Operator,
+    Rung,
+    require,
+    unit_roundoff,
+)
 from clawkit.ops.matrix.conv_rungs import RUNGS, Layer
 
 __all__ = ["CONV3X3_BN_RELU", "conv2d"]
@@ -125,7 +133,7 @@ class Conv2D(Operator):
         scale, shift = np.abs(layer.scale_shift).T[:, :, None, None]
         return allowed * scale + 2 * u * shift
 
-    def contends(self, job: Job, rung: Rung) -> bool:
+    def contends(self, job: Operands, rung: Rung) -> bool:
         """With few channels Winograd's transforms cost more than they save, and accuracy too."""
         shallow = job.arrays[0].shape[1] < 16
         return rung.contender and not (shallow and rung.name.startswith("winograd"))

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyopencl as cl
 
-from clawkit.ops.job import Job
-from clawkit.ops.ladder import Config, Launch, Rung
+from clawkit.ops.ladder import Config, Launch, Operands, Rung
 from clawkit.ops.launches import blocks, in_order, launcher, scratch, scratch_fits
 from clawkit.ops.matrix import products
 from clawkit.ops.matrix.products import Product
@@ -64,11 +63,11 @@ class Layer:
         return to_device(queue, pairs.astype(np.float32)), np.float32(0 if self.relu else -np.inf)
 
 
-def _layer(job: Job) -> Layer:
+def _layer(job: Operands) -> Layer:
     return job.operator.layer(job.arrays)  # type: ignore[attr-defined]
 
 
-def _separate_passes(job: Job, layer: Layer) -> list[Launch]:
+def _separate_passes(job: Operands, layer: Layer) -> list[Launch]:
     queue, y, pixels = job.queue, job.output, layer.p * layer.q
     passes = []
     if layer.scale_shift is not None:
@@ -81,12 +80,12 @@ def _separate_passes(job: Job, layer: Layer) -> list[Launch]:
     return passes
 
 
-def _pass_bytes(job: Job) -> float:
+def _pass_bytes(job: Operands) -> float:
     layer = _layer(job)
     return 2 * job.output.size * ((layer.scale_shift is not None) + layer.relu)
 
 
-def _direct(job: Job, _config: Config) -> Launch:
+def _direct(job: Operands, _config: Config) -> Launch:
     layer = _layer(job)
     kernel = build_kernel(job.queue, _DIRECT, "conv_direct", layer.defines)
     items, arguments = (layer.p * layer.q, layer.f, layer.images), (*job.inputs[:2], job.output)
@@ -94,11 +93,11 @@ def _direct(job: Job, _config: Config) -> Launch:
     return in_order(convolve, *_separate_passes(job, layer))
 
 
-def _product_configs(job: Job, p: Product) -> list[Config]:
+def _product_configs(job: Operands, p: Product) -> list[Config]:
     return products.best_configs(job.device, p)[:2] if scratch_fits(job.device, *p.counts) else []
 
 
-def _im2col(job: Job, config: Config) -> Launch:
+def _im2col(job: Operands, config: Config) -> Launch:
     queue, layer, (x, w) = job.queue, _layer(job), job.inputs[:2]
     columns = scratch(queue, layer.unfolded.counts[1])
     kernel = build_kernel(queue, _DIRECT, "im2col", layer.defines)
@@ -110,7 +109,7 @@ def _im2col(job: Job, config: Config) -> Launch:
     )
 
 
-def _strip_configs(job: Job) -> list[Config]:
+def _strip_configs(job: Operands) -> list[Config]:
     layer = _layer(job)
     if layer.stride[0] > 2 or layer.r > 7:  # Too few pixels are shared, or too many held.
         return [{"ROWS": 1}]
@@ -122,7 +121,7 @@ def _strip_configs(job: Job) -> list[Config]:
 
 
 def _strips(name: str, idea: str, fused: bool) -> Rung:
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         queue, layer, (x, w) = job.queue, _layer(job), job.inputs[:2]
         defines = {**layer.defines, **config, "FUSED": fused}
         pack, convolve = (
@@ -145,7 +144,7 @@ def _strips(name: str, idea: str, fused: bool) -> Rung:
             *([] if fused else _separate_passes(job, layer)),
         )
 
-    def traffic(job: Job, config: Config) -> float:
+    def traffic(job: Operands, config: Config) -> float:
         layer, rows = _layer(job), config["ROWS"]
         column = (rows - 1) * layer.stride[0] + layer.r
         strips = layer.images * blocks(layer.p, rows) * layer.q * blocks(layer.f, 16)
@@ -156,13 +155,13 @@ def _strips(name: str, idea: str, fused: bool) -> Rung:
 
 
 def _winograd(out: int, idea: str) -> Rung:
-    def configs(job: Job) -> list[Config]:
+    def configs(job: Operands) -> list[Config]:
         layer = _layer(job)
         if (layer.r, layer.s, *layer.stride) != (3, 3, 1, 1):
             return []
         return _product_configs(job, layer.transformed(out))
 
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         queue, layer, (x, w) = job.queue, _layer(job), job.inputs[:2]
         p, filters = layer.transformed(out), layer.f * layer.c
         u, v, m = (scratch(queue, count) for count in p.counts)
@@ -178,7 +177,7 @@ def _winograd(out: int, idea: str) -> Rung:
             launcher(queue, on_output, (p.n, layer.f), (128, 1), *results),
         )
 
-    def traffic(job: Job, _config: Config) -> float:
+    def traffic(job: Operands, _config: Config) -> float:
         return job.least_bytes + 8 * sum(_layer(job).transformed(out).counts)
 
     return Rung(f"winograd{out}", idea, _WINOGRAD, configs, prepare, traffic, contender=True)

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
-from clawkit.ops.job import Job, apply
-from clawkit.ops.ladder import Config, Launch, Rung
+from clawkit.ops.job import apply
+from clawkit.ops.ladder import Config, Launch, Operands, Rung
 from clawkit.ops.launches import scratch_fits
 from clawkit.ops.matrix import clblast, products
 from clawkit.ops.matrix.gemm_base import PACKED, MatrixProduct, product_of, product_rung
@@ -80,7 +80,7 @@ class Gemm(MatrixProduct):
     def bench_shapes(self, device: cl.Device) -> list[tuple[int, ...]]:
         return [(4096 if device_kind(device) == "gpu" else 1024,) * 3]
 
-    def opencl_peers(self, job: Job) -> dict[str, Callable[[], object]]:
+    def opencl_peers(self, job: Operands) -> dict[str, Callable[[], object]]:
         p = product_of(job.arrays)
         if p.batch > 1 or not clblast.available(job.device):
             return {}

@@ -10,8 +10,16 @@ import pyopencl as cl
 from numpy.typing import DTypeLike
 
 from clawkit.errors import ClawkitError
-from clawkit.ops.job import Job
-from clawkit.ops.ladder import MAX_ELEMENTS, Arrays, Config, Launch, Operator, Rung, require
+from clawkit.ops.ladder import (
+    MAX_ELEMENTS,
+    Arrays,
+    Config,
+    Launch,
+    Operands,
+    Operator,
+    Rung,
+    require,
+)
 from clawkit.ops.ladder import unit_roundoff as roundoff
 from clawkit.ops.launches import blocks
 from clawkit.ops.matrix import products
@@ -38,17 +46,17 @@ def product_rung(
 ) -> Rung:
     """A rung from a launcher of `products`. `block` is the part of C that shares its reads."""
 
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         a, b = job.inputs
         return start(job.queue, product_of(job.arrays), (a, b, job.output), config)
 
-    def traffic(job: Job, config: Config) -> float:
+    def traffic(job: Operands, config: Config) -> float:
         p = product_of(job.arrays)
         rows, columns = block(config) if block else (p.m, p.n)
         a, b, c = p.counts
         return job.dtype.itemsize * (a * blocks(p.n, columns) + b * blocks(p.m, rows) + c)
 
-    def suitable(job: Job) -> list[Config]:
+    def suitable(job: Operands) -> list[Config]:
         return configs(job.device, product_of(job.arrays))
 
     return Rung(name, idea, f"ops/gemm/{stem}.cl", suitable, prepare, traffic, contender)
@@ -103,7 +111,7 @@ class MatrixProduct(Operator):
         truncating = 2 if rung.name == "tensor_cores" else 1
         return truncating * (k + 2) * u * (a @ b)
 
-    def contends(self, job: Job, rung: Rung) -> bool:
+    def contends(self, job: Operands, rung: Rung) -> bool:
         """Timing a slow rung on a large product would take longer than all that tuning saves."""
         p = product_of(job.arrays)
         if rung.name == "one_launch":

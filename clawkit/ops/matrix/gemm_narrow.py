@@ -12,8 +12,7 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
-from clawkit.ops.job import Job
-from clawkit.ops.ladder import Arrays, Config, Launch, Rung, unit_roundoff
+from clawkit.ops.ladder import Arrays, Config, Launch, Operands, Rung, unit_roundoff
 from clawkit.ops.launches import launcher
 from clawkit.ops.matrix import products
 from clawkit.ops.matrix.gemm_base import PACKED, MatrixProduct, product_of, product_rung
@@ -98,7 +97,7 @@ class HalfGemm(MatrixProduct):
 def _int8_rung(name: str, idea: str) -> Rung:
     file = "ops/gemm/int8.cl"
 
-    def configs(job: Job) -> list[Config]:
+    def configs(job: Operands) -> list[Config]:
         if name == "naive":
             return [{}]
         hardware = {None: 0, "dp4a": 1, "dot_4x8packed": 2}[dot_hardware(job.device)]
@@ -108,7 +107,7 @@ def _int8_rung(name: str, idea: str) -> Rung:
         chosen = hardware if name == "dot_hardware" else 0
         return [{**shape, "BK": min(shape["BK"], 8), "DOT_HARDWARE": chosen} for shape in shapes]
 
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         assert isinstance(job.operator, Int8Gemm)
         p = product_of(job.arrays)
         arguments = (*job.inputs, job.output, *p.sizes, np.float32(job.operator.scale))

@@ -9,8 +9,8 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import ArrayLike
 
-from clawkit.ops.job import Job, apply
-from clawkit.ops.ladder import Arrays, Config, Launch, Rung, require
+from clawkit.ops.job import apply
+from clawkit.ops.ladder import Arrays, Config, Launch, Operands, Rung, require
 from clawkit.ops.launches import launcher
 from clawkit.ops.memory_bound.streaming import (
     FLOATS,
@@ -30,11 +30,11 @@ _ONE_LAUNCH = "ops/sum/6_one_launch.cl"
 
 
 def _rung(
-    number: int, name: str, idea: str, configs: Callable[[Job], list[Config]], contender: bool
+    number: int, name: str, idea: str, configs: Callable[[Operands], list[Config]], contender: bool
 ) -> Rung:
     file = f"ops/sum/{number}_{name}.cl"
 
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         group, block = config["GROUP"], config["block"]
         options = {key: value for key, value in config.items() if key != "block"}
         source, n, dtype = job.inputs[0], job.arrays[0].size, job.arrays[0].dtype
@@ -55,24 +55,24 @@ def _rung(
     return Rung(name, idea, file, configs, prepare, contender=contender)
 
 
-def _naive(job: Job) -> list[Config]:
+def _naive(job: Operands) -> list[Config]:
     return [{"GROUP": legal_groups(job, 64)[0], "block": 1024}]
 
 
-def _tree(job: Job) -> list[Config]:
+def _tree(job: Operands) -> list[Config]:
     return [{"GROUP": group, "block": group} for group in legal_groups(job, 256) if group > 1]
 
 
-def _loop(job: Job) -> list[Config]:
+def _loop(job: Operands) -> list[Config]:
     return [{"GROUP": 1 if job.on_cpu else legal_groups(job, 256)[0], "block": 2**13}]
 
 
-def _vector(job: Job) -> list[Config]:
+def _vector(job: Operands) -> list[Config]:
     shapes = vector_configs(job, 256, 512)
     return [{**shape, "block": block} for shape in shapes for block in (2**14, 2**13, 2**15)]
 
 
-def _whole_waves(job: Job) -> list[Config]:
+def _whole_waves(job: Operands) -> list[Config]:
     """Blocks cut so that every compute unit gets the same number, and none is very long."""
     n, units = job.arrays[0].size, job.device.max_compute_units
     configs = []
@@ -84,7 +84,7 @@ def _whole_waves(job: Job) -> list[Config]:
     return configs
 
 
-def _one_launch(job: Job, config: Config) -> Launch:
+def _one_launch(job: Operands, config: Config) -> Launch:
     x, group, block = job.arrays[0], config["GROUP"], config["block"]
     groups = round_up(x.size, block) // block
     defines = storage_defines({"GROUP": group, "VEC": config["VEC"]}, x.dtype, x.size)

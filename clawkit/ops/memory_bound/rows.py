@@ -10,8 +10,8 @@ import pyopencl as cl
 from numpy.typing import ArrayLike, DTypeLike
 
 from clawkit.errors import ClawkitError
-from clawkit.ops.job import Job, apply
-from clawkit.ops.ladder import Arrays, Config, Launch, Rung, require
+from clawkit.ops.job import apply
+from clawkit.ops.ladder import Arrays, Config, Launch, Operands, Rung, require
 from clawkit.ops.memory_bound.streaming import (
     FLOATS,
     ROUNDOFF,
@@ -28,19 +28,19 @@ __all__ = ["LAYERNORM", "SOFTMAX", "layernorm", "softmax"]
 _MOST_HELD_GPU, _MOST_HELD_CPU = 64, 8192  # Floats of a row for each work-item.
 
 
-def _naive(job: Job) -> list[Config]:
+def _naive(job: Operands) -> list[Config]:
     return [{"GROUP": legal_groups(job, 64)[0]}]
 
 
-def _scalar(job: Job) -> list[Config]:
+def _scalar(job: Operands) -> list[Config]:
     return [{"GROUP": legal_groups(job, 16 if job.on_cpu else 128)[0]}]
 
 
-def _vector(job: Job) -> list[Config]:
+def _vector(job: Operands) -> list[Config]:
     return vector_configs(job, 128, 256)
 
 
-def _held(job: Job) -> list[Config]:
+def _held(job: Operands) -> list[Config]:
     most = _MOST_HELD_CPU if job.on_cpu else _MOST_HELD_GPU
     configs = []
     for shape in vector_configs(job, 32, 64, 128, 256, 512):
@@ -52,14 +52,14 @@ def _held(job: Job) -> list[Config]:
 
 
 def _ladder(
-    operator: str, *steps: tuple[str, str, int, Callable[[Job], list[Config]]]
+    operator: str, *steps: tuple[str, str, int, Callable[[Operands], list[Config]]]
 ) -> tuple[Rung, ...]:
     """Rungs from (name, idea, times that the row is read, configurations)."""
 
     def rung(number: int, name: str, idea: str, reads: int, configs: Any) -> Rung:
         file = f"ops/{operator}/{number}_{name}.cl"
 
-        def prepare(job: Job, config: Config) -> Launch:
+        def prepare(job: Operands, config: Config) -> Launch:
             n, group = job.shape[-1], config["GROUP"]
             rows = job.arrays[0].size // n
             kernel = build_kernel(job.queue, file, operator, storage_defines(config, job.dtype, n))
@@ -70,7 +70,7 @@ def _ladder(
             items = round_up(rows, group) if name == "naive" else rows * group
             return lambda: [cl.enqueue_nd_range_kernel(job.queue, kernel, (items,), (group,))]
 
-        def traffic(job: Job, config: Config) -> float:
+        def traffic(job: Operands, config: Config) -> float:
             return job.least_bytes + (reads - 1) * job.arrays[0].nbytes
 
         return Rung(name, idea, file, configs, prepare, traffic, name in ("vector", "registers"))

@@ -7,8 +7,7 @@ import pyopencl as cl
 from numpy.typing import DTypeLike
 
 from clawkit.devices.discovery import device_kind
-from clawkit.ops.job import Job
-from clawkit.ops.ladder import Arrays, Config, Operator, Rung, unit_roundoff
+from clawkit.ops.ladder import Arrays, Config, Operands, Operator, Rung, unit_roundoff
 
 FLOATS = (np.float32, np.float16)
 ROUNDOFF = unit_roundoff(np.float32)
@@ -30,13 +29,13 @@ class StreamingOperator(Operator):
         return [(32768, 1024), (8192, 4096)] if large else [(16384, 1024)]
 
 
-def legal_groups(job: Job, *sizes: int) -> list[int]:
+def legal_groups(job: Operands, *sizes: int) -> list[int]:
     """`sizes`, each cut down to a power of two that the device allows, without repeats."""
     limit = min(job.device.max_work_group_size, job.device.max_work_item_sizes[0], 1024)
     return list(dict.fromkeys(min(size, 1 << (limit.bit_length() - 1)) for size in sizes))
 
 
-def vector_configs(job: Job, *groups: int) -> list[Config]:
+def vector_configs(job: Operands, *groups: int) -> list[Config]:
     """A CPU core is one work-item with wide vectors; a GPU wants many, each loading 16 bytes."""
     if job.on_cpu:
         return [{"GROUP": 1, "VEC": 16}, {"GROUP": 1, "VEC": 8}]

@@ -9,8 +9,8 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import ArrayLike
 
-from clawkit.ops.job import Job, apply
-from clawkit.ops.ladder import Arrays, Config, Launch, Rung, require
+from clawkit.ops.job import apply
+from clawkit.ops.ladder import Arrays, Config, Launch, Operands, Rung, require
 from clawkit.ops.memory_bound.streaming import FLOATS, StreamingOperator
 from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.ranges import round_up
@@ -19,11 +19,11 @@ __all__ = ["TRANSPOSE", "transpose"]
 
 
 def _rung(
-    name: str, idea: str, stem: str, configs: Callable[[Job], list[Config]], contender: bool
+    name: str, idea: str, stem: str, configs: Callable[[Operands], list[Config]], contender: bool
 ) -> Rung:
     file = f"ops/transpose/{stem}.cl"
 
-    def prepare(job: Job, config: Config) -> Launch:
+    def prepare(job: Operands, config: Config) -> Launch:
         rows, columns = job.arrays[0].shape
         word = "uint" if job.dtype == np.float32 else "ushort"
         kernel = build_kernel(job.queue, file, "transpose", {**config, "WORD": word})
@@ -39,7 +39,7 @@ def _rung(
     return Rung(name, idea, file, configs, prepare, contender=contender)
 
 
-def _fitting(job: Job, *shapes: tuple[int, int, int]) -> list[Config]:
+def _fitting(job: Operands, *shapes: tuple[int, int, int]) -> list[Config]:
     """Those (tile, wide, high) that the device allows; failing all, a single work-item."""
     wide_limit, high_limit = job.device.max_work_item_sizes[:2]
     legal = [
@@ -53,13 +53,13 @@ def _fitting(job: Job, *shapes: tuple[int, int, int]) -> list[Config]:
     return [{"TILE": tile, "WIDE": wide, "HIGH": high} for tile, wide, high in legal or [(4, 1, 1)]]
 
 
-def _naive(job: Job) -> list[Config]:
+def _naive(job: Operands) -> list[Config]:
     shape = _fitting(job, (32, 32, 8), (8, 8, 8))[0]
     return [{"WIDE": shape["WIDE"], "HIGH": shape["HIGH"]}]
 
 
-def _tiled(pad: int) -> Callable[[Job], list[Config]]:
-    def configs(job: Job) -> list[Config]:
+def _tiled(pad: int) -> Callable[[Operands], list[Config]]:
+    def configs(job: Operands) -> list[Config]:
         shapes = [(64, 32, 8), (64, 64, 8), (64, 32, 16), (32, 32, 4), (16, 8, 8)]
         fitting = _fitting(job, *([(16, 16, 4)] if job.on_cpu else shapes))
         return [{**shape, "PAD": pad} for shape in fitting]
@@ -67,7 +67,7 @@ def _tiled(pad: int) -> Callable[[Job], list[Config]]:
     return configs
 
 
-def _registers(job: Job) -> list[Config]:
+def _registers(job: Operands) -> list[Config]:
     if any(side % 4 for side in job.shape):
         return []
     if job.on_cpu:

@@ -39,7 +39,7 @@ class Prediction:
         `evidence` are the measurements behind the outcome. If other work disturbed one of them,
         the guess is not judged, and stays open.
         """
-        if any(measurement.disturbed for measurement in evidence):
+        if not all(measurement.dependable for measurement in evidence):
             print(
                 "No outcome yet: other work on this machine disturbed the measurement. "
                 "Run this cell again when it is quiet."
