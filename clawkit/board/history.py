@@ -14,7 +14,7 @@ from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.measure.results import Measurement
 from clawkit.storage import DamagedFile
 
-__all__ = ["Finding", "judge"]
+__all__ = ["Comparison", "Finding", "judge"]
 
 ROOFS = {"memory": "memory roof", "compute": "compute roof"}
 WINDOW = 12
@@ -63,7 +63,7 @@ class BenchRun(Measurement):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Comparison:
     """One score against its baseline. `change` and `noise` are shares of the baseline's rate.
 
     `verdict` is "new", "steady", "faster", or what slowed it: "machine", "driver" or "kernel".
@@ -83,6 +83,9 @@ class Finding:
     def alarm(self) -> bool:
         """A slowdown that software caused."""
         return self.verdict in ("driver", "kernel")
+
+
+Finding = Comparison  # Its name in the first release.
 
 
 def save_run(run: BenchRun, folder: Path) -> Path:
@@ -108,7 +111,7 @@ def load_history(folder: Path) -> list[BenchRun]:
     return sorted(runs, key=lambda run: run.time)
 
 
-def judge(runs: Sequence[BenchRun]) -> list[dict[str, Finding]]:
+def judge(runs: Sequence[BenchRun]) -> list[dict[str, Comparison]]:
     """For each run, in order, every score held against earlier runs on the same device."""
     baselines: dict[tuple[str, str], list[BenchRun]] = {}
     judged = []
@@ -142,9 +145,9 @@ def _shift(now: float, before: list[float], scatter: float) -> tuple[float, floa
     return math.log(now) - middle, max(_LEAST_CHANGE, allowed)
 
 
-def _compare(name: str, run: BenchRun, baseline: list[BenchRun]) -> Finding:
+def _compare(name: str, run: BenchRun, baseline: list[BenchRun]) -> Comparison:
     if not baseline:
-        return Finding(name, "new", reason="Accepted." if run.accepted else "Nothing earlier.")
+        return Comparison(name, "new", reason="Accepted." if run.accepted else "Nothing earlier.")
     score, earlier = run.scores[name], [old.scores[name] for old in baseline]
     scatter = statistics.median(old.scatter for old in [*earlier, score])
     change, allowed = _shift(score.rate, [old.rate for old in earlier], scatter)
@@ -162,17 +165,17 @@ def _compare(name: str, run: BenchRun, baseline: list[BenchRun]) -> Finding:
 
     figures = math.expm1(change), -math.expm1(-allowed)
     if change >= -allowed:
-        return Finding(name, "faster" if change > allowed else "steady", *figures)
+        return Comparison(name, "faster" if change > allowed else "steady", *figures)
     last = baseline[-1]
     edited = score.source_hash != earlier[-1].source_hash
     moved = f"the {roof} moved by {math.expm1(roof_change):+.0%}"
     roof_fell = roof_change < change / 2
     if run.origin.driver != last.origin.driver and (roof_fell or not edited):
         drivers = f"{last.origin.driver} to {run.origin.driver}"
-        return Finding(name, "driver", *figures, f"The driver went from {drivers}; {moved}.")
+        return Comparison(name, "driver", *figures, f"The driver went from {drivers}; {moved}.")
     if roof_fell and not (edited and beyond_roof):
-        return Finding(name, "machine", *figures, f"The driver is the same, and {moved}.")
+        return Comparison(name, "machine", *figures, f"The driver is the same, and {moved}.")
     source = "Its source changed" if edited else "Its source is the same, so look at the host code"
     also = " The driver changed too." if run.origin.driver != last.origin.driver else ""
     reason = f"{source} ({last.commit} to {run.commit}); {moved}.{also}"
-    return Finding(name, "kernel", *figures, reason)
+    return Comparison(name, "kernel", *figures, reason)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clawkit.board.history import BenchRun, Finding, judge
+from clawkit.board.history import BenchRun, Comparison, judge
 from clawkit.view.html import render
 from clawkit.view.tables import format_cell
 
 SHOWN_RUNS = 100
 _WIDTH, _HEIGHT, _MARGIN = 320, 44, 6
-_Judged = tuple[BenchRun, dict[str, Finding]]
+_Judged = tuple[BenchRun, dict[str, Comparison]]
 
 
 @dataclass(frozen=True)

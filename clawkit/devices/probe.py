@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -14,12 +12,11 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit import paths, storage
+from clawkit.child import Channel, Child, ChildDied, ChildSilent
 from clawkit.devices.discovery import device_from_key, device_key
 from clawkit.errors import ClawkitError
-from clawkit.paths import child_environment
 
 DEADLINE_SECONDS = 90
-_MARK = "clawkit-probe:"
 
 
 @dataclass(frozen=True)
@@ -53,21 +50,17 @@ def probe(device: cl.Device, *, fresh: bool = False) -> Probe:
 
 
 def _ask_child(key: str) -> Probe:
-    try:
-        child = subprocess.run(
-            [sys.executable, "-m", "clawkit.devices.probe", key],
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=DEADLINE_SECONDS,
-            env=child_environment(),
-        )
-    except subprocess.TimeoutExpired:
-        return Probe("hang", f"no answer within {DEADLINE_SECONDS} s")
-    for line in child.stdout.splitlines():
-        if line.startswith(_MARK):
-            return Probe(**json.loads(line.removeprefix(_MARK)))
-    return Probe("crash", f"exit status {child.returncode}: {child.stderr.strip()[-600:]}")
+    with Child(_answer, key) as child:
+        try:
+            return child.receive(DEADLINE_SECONDS)
+        except ChildSilent:
+            return Probe("hang", f"no answer within {DEADLINE_SECONDS} s")
+        except ChildDied as died:
+            return Probe("crash", f"{died.cause} {child.last_words()}".strip())
+
+
+def _answer(channel: Channel, key: str) -> None:
+    channel.send(_try_here(device_from_key(key)))
 
 
 def _try_here(device: cl.Device) -> Probe:
@@ -96,7 +89,3 @@ def _try_here(device: cl.Device) -> Probe:
     if not np.allclose(y, 2 * x + 1):
         return Probe("run", "the kernel ran and gave wrong results")
     return Probe("ok", gb_per_s=2 * x.nbytes / min(seconds) / 1e9)
-
-
-if __name__ == "__main__":
-    print(f"\n{_MARK}{json.dumps(asdict(_try_here(device_from_key(sys.argv[1]))))}")

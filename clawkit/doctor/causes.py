@@ -6,11 +6,11 @@ import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from clawkit.doctor import driver_files
 from clawkit.doctor.survey import Survey
+from clawkit.findings import MachineFinding as Finding
 
 _CPU_DEVICE = (
     "For a CPU device, run `python start.py setup --rebuild` in the course's checkout; or "
@@ -24,15 +24,6 @@ _LOADER_FIX = {
     "older OpenCL.dll that `where OpenCL.dll` finds before it.",
     "darwin": "Run `pip install --force-reinstall pyopencl`, which uses macOS's own OpenCL.",
 }
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`code` is stable, for scripts; `problem` and `fix` are for people."""
-
-    code: str
-    problem: str
-    fix: str
 
 
 def findings(seen: Survey, offered_by: Callable[[str], list[str]]) -> list[Finding]:

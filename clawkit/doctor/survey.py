@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import faulthandler
-import json
-import subprocess
 import sys
 import warnings
 from collections.abc import Mapping
@@ -13,11 +10,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from clawkit import paths
+from clawkit.child import Channel, Child, ChildDied, ChildSilent
 from clawkit.doctor import driver_files
 from clawkit.errors import ClawkitError, ClawkitWarning
 
 LISTING_DEADLINE_SECONDS = 90
-_MARK = "clawkit-survey:"
 
 
 @dataclass(frozen=True)
@@ -39,29 +36,26 @@ def survey(
     *, probing: bool, device: str | None = None, variables: Mapping[str, str] | None = None
 ) -> Survey:
     """List the devices; with `probing`, also try each and make the course's choice."""
-    child = subprocess.run(
-        [sys.executable, "-m", "clawkit.doctor.survey", json.dumps([probing, device])],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        env=paths.child_environment() | dict(variables or {}),
-    )
-    for line in child.stdout.splitlines():
-        if line.startswith(_MARK):
-            return Survey(**json.loads(line.removeprefix(_MARK)))
-    last_words = child.stderr.strip()[-600:]
-    if last_words.startswith("Timeout"):
-        return Survey("listing", f"no answer within {LISTING_DEADLINE_SECONDS} s")
-    return Survey("listing", f"exit status {child.returncode} {last_words}".strip())
+    environment = paths.child_environment() | dict(variables or {})
+    with Child(_answer, probing, device, environment=environment) as child:
+        try:
+            listed = child.receive(LISTING_DEADLINE_SECONDS)
+            # Each probe has a deadline of its own.
+            return child.receive() if probing and not listed.failure else listed
+        except ChildSilent:
+            return Survey("listing", f"no answer within {LISTING_DEADLINE_SECONDS} s")
+        except ChildDied as died:
+            return Survey("listing", f"{died.cause} {child.last_words()}".strip())
 
 
-def _survey_here(probing: bool, wanted: str | None) -> Survey:
-    faulthandler.dump_traceback_later(LISTING_DEADLINE_SECONDS, exit=True)
+def _answer(channel: Channel, probing: bool, wanted: str | None) -> None:
+    """Sends the listing, and then with `probing` the whole survey."""
+    sys.path.insert(0, "")  # As in a notebook, a file in this folder can hide a package.
     try:
         import pyopencl as cl
     except (ImportError, OSError) as error:
-        return Survey("import", str(error))
+        channel.send(Survey("import", str(error)))
+        return
     from clawkit.devices.discovery import device_key, device_kind, list_devices
     from clawkit.devices.origin import Origin
     from clawkit.devices.probe import probe
@@ -83,9 +77,9 @@ def _survey_here(probing: bool, wanted: str | None) -> Survey:
         }
         for device, origin in zip(listed, map(Origin.of, listed), strict=True)
     ]
-    faulthandler.cancel_dump_traceback_later()  # Each probe has a deadline of its own.
+    channel.send(Survey(devices=devices))
     if not probing:
-        return Survey(devices=devices)
+        return
     for device, entry in zip(listed, devices, strict=True):
         outcome = probe(device, fresh=True)
         entry.update(asdict(outcome), works=outcome.works)
@@ -99,7 +93,7 @@ def _survey_here(probing: bool, wanted: str | None) -> Survey:
             refusal = [error.cause, error.remedy]
     notes = [str(note.message) for note in caught if note.category is ClawkitWarning]
     loader = driver_files.foreign_loader()
-    return Survey("", "", devices, empty, _unloadable(), chosen, refusal, notes, loader)
+    channel.send(Survey("", "", devices, empty, _unloadable(), chosen, refusal, notes, loader))
 
 
 def _unloadable() -> dict[str, str]:
@@ -114,7 +108,3 @@ def _unloadable() -> dict[str, str]:
         except OSError as error:
             reasons[entry.source] = str(error).replace("\r", r"\r")
     return reasons
-
-
-if __name__ == "__main__":
-    print(f"\n{_MARK}{json.dumps(asdict(_survey_here(*json.loads(sys.argv[1]))))}", flush=True)

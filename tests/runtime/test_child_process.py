@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from clawkit import paths
+from clawkit.child import Child, ChildDied, ChildSilent
 from clawkit.errors import ClawkitError
 from clawkit.runtime.building.buildlog import excerpt, parse_build_log
 from clawkit.runtime.building.programs import kernel_source
-from clawkit.runtime.isolation.child import Child, ChildDied, ChildSilent
 from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 needs_oclgrind = pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")
@@ -70,7 +70,7 @@ def test_interrupt_ends_the_child():
 def test_a_killed_parent_leaves_no_child_even_one_that_holds_the_gil(tmp_path):
     stuck = f"import ctypes; open({str(tmp_path / 'stuck')!r}, 'w'); ctypes.PyDLL(None).sleep(600)"
     code = (
-        "from clawkit.runtime.isolation.child import Child\n"
+        "from clawkit.child import Child\n"
         f"child = Child(); print(child.pid, flush=True); child.call(exec, {stuck!r}, {{}})"
     )
     options = {"stdout": subprocess.PIPE, "env": paths.child_environment()}
@@ -118,5 +118,5 @@ def test_code_that_fails_under_oclgrind_is_not_called_clean():
 )
 def test_build_logs_of_several_drivers(row):
     (message,) = parse_build_log(f"Compilation started\n{row}\n    y = 1;\n{row}\n")
-    assert (message.severity, message.text, message.line) == ("error", "no such name", 2)
+    assert (message.kind, message.message, message.line) == ("error", "no such name", 2)
     assert excerpt("a\nx = y;", message.line, message.column) == "   2 | x = y;\n     |     ^"

@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from clawkit import storage
 from clawkit.errors import ClawkitError
+from clawkit.findings import SourceFinding as Finding
 from clawkit.inspect.lint import allowed
 from clawkit.inspect.lint.ir import Location, read_module
-from clawkit.inspect.lint.rules import Problem, check_functions
+from clawkit.inspect.lint.rules import check_functions
 from clawkit.inspect.offline_compiler import CompileError, Toolchain, find_toolchain
+from clawkit.runtime.building.buildlog import parse_build_log
 
 __all__ = ["Finding", "lint_file", "lint_source"]
 
@@ -24,22 +26,6 @@ _IR = (
 )
 # llvm-spirv 19 gives printf's format a type that spirv-val refuses, however right the source is.
 _NO_PRINTF = "#define printf(...) 0\n#line 1\n"
-_ERROR = re.compile(r"(?m)^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)$")
-
-
-@dataclass(frozen=True, order=True)
-class Finding:
-    """`rule` is compile, spirv, capability, extension, barrier or fence. Line 0 means the file."""
-
-    file: str
-    line: int
-    column: int
-    rule: str
-    message: str
-
-    def __str__(self) -> str:
-        place = f"{self.file}:{self.line}:{self.column}" if self.line else self.file
-        return f"{place}: {self.rule}: {self.message}"
 
 
 def lint_file(
@@ -69,11 +55,10 @@ def lint_source(
             raise ClawkitError(f"{folder} is not a folder.", "Give -I a folder of headers.")
     options = [f"-D{define}" for define in defines] + [f"-I{Path(i).resolve()}" for i in includes]
     job = _Job(find_toolchain(), source, options, name, allowed.names(allow))
-    findings: dict[tuple[Location, str], Finding] = {}
-    for where, rule, message in job.problems():  # A helper that two kernels call counts once.
-        finding = Finding(job.file_of(where), where.line, where.column, rule, message)
-        findings.setdefault((where, rule), finding)
-    return sorted(findings.values())
+    distinct: dict[tuple[str, str], Finding] = {}
+    for found in job.findings():  # A helper that two kernels call counts once.
+        distinct.setdefault((found.place, found.rule), found)
+    return sorted(replace(found, file=job.file_of(found.file)) for found in distinct.values())
 
 
 @dataclass(frozen=True)
@@ -88,12 +73,12 @@ class _Job:
     def folder(self) -> Path | None:
         return Path(self.name).parent if Path(self.name).parent.is_dir() else None
 
-    def file_of(self, where: Location) -> str:
-        if where.file in ("", "-", "<stdin>"):
+    def file_of(self, file: str) -> str:
+        if file in ("", "-", "<stdin>"):
             return self.name
-        return os.path.normpath(Path(self.name).parent / where.file)
+        return os.path.normpath(Path(self.name).parent / file)
 
-    def problems(self) -> Iterator[Problem]:
+    def findings(self) -> Iterator[Finding]:
         """Compile as the plainest device would, so that guarded code takes its portable path."""
         options, refused = [*self.options, *allowed.clang_options(self.allow)], []
         try:
@@ -114,14 +99,14 @@ class _Job:
             if instruction.name == "asm"
         ]
         for where in assembly:
-            yield where, "extension", allowed.INLINE_ASSEMBLY
-        first_use = refused[0][0] if refused else Location()
-        outside = [] if assembly else list(self._module_problems(options, first_use))
+            yield where.finding("extension", allowed.INLINE_ASSEMBLY)
+        first_use = Location(*astuple(refused[0])[:3]) if refused else Location()
+        outside = [] if assembly else list(self._module_findings(options, first_use))
         yield from outside
-        if refused and not any(rule in ("capability", "extension") for _, rule, _ in outside):
+        if refused and not any(found.rule in ("capability", "extension") for found in outside):
             needed = next(filter(self._builds_with, allowed.OPTIONAL_EXTENSIONS), "an extension")
-            message = f"this needs {needed}, which a device may lack ({refused[0][2]})"
-            yield first_use, "extension", f"{message}; {allowed.REMEDY}"
+            message = f"this needs {needed}, which a device may lack ({refused[0].message})"
+            yield first_use.finding("extension", f"{message}; {allowed.REMEDY}")
 
     def _builds_with(self, extension: str) -> bool:
         options = [*self.options, *allowed.clang_options({*self.allow, extension})]
@@ -131,19 +116,20 @@ class _Job:
             return False
         return True
 
-    def _module_problems(self, options: list[str], where: Location) -> Iterator[Problem]:
+    def _module_findings(self, options: list[str], where: Location) -> Iterator[Finding]:
         try:
             module = self.tools.spirv(_NO_PRINTF + self.source, ["-O0", *options], self.folder)
             for rule, message in allowed.check(self.tools.disassemble(module), self.allow):
-                yield where, rule, message
+                yield where.finding(rule, message)
             self.tools.validate(module)
         except CompileError as error:
-            yield Location(), "spirv", " ".join(error.cause.split())[:300]
+            yield _in_brief("spirv", error)
 
 
-def _errors(error: CompileError) -> list[Problem]:
-    found = [
-        (Location(file, int(line), int(column)), "compile", message)
-        for file, line, column, message in _ERROR.findall(error.cause)
-    ]
-    return found or [(Location(), "compile", " ".join(error.cause.split())[:300])]
+def _errors(error: CompileError) -> list[Finding]:
+    found = [replace(m, rule="compile") for m in parse_build_log(error.cause) if m.rule == "error"]
+    return found or [_in_brief("compile", error)]
+
+
+def _in_brief(rule: str, error: CompileError) -> Finding:
+    return Location().finding(rule, " ".join(error.cause.split())[:300])

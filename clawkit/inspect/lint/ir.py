@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from clawkit.findings import SourceFinding
 from clawkit.inspect.lint.syntax import (
     Group,
     Item,
@@ -29,6 +30,9 @@ class Location:
     file: str = ""
     line: int = 0
     column: int = 0
+
+    def finding(self, rule: str, message: str) -> SourceFinding:
+        return SourceFinding(self.file, self.line, self.column, rule, message)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from clawkit.findings import SourceFinding
 from clawkit.inspect.lint.analysis import Analysis
 from clawkit.inspect.lint.fences import Gap, uncovered
 from clawkit.inspect.lint.flow import Graph, Step, reach
 from clawkit.inspect.lint.ir import Function, Location, builtin_name
 from clawkit.inspect.lint.steps import COLLECTIVE, FENCES, LOCAL, Sync
 
-Problem = tuple[Location, str, str]  # Where, the rule, the message.
 _DONE = {"read": "read", "write": "written", "atomic": "updated"}
 
 
 def check_functions(
-    functions: dict[str, Function], file_of: Callable[[Location], str]
-) -> Iterator[Problem]:
+    functions: dict[str, Function], file_of: Callable[[str], str]
+) -> Iterator[SourceFinding]:
     """Check each kernel with its helpers, and each function that nothing calls by itself."""
     listed, number = list(functions.values()), {name: n for n, name in enumerate(functions)}
     calls = [[i for i in function.instructions() if i.opcode == "call"] for function in listed]
@@ -25,30 +25,31 @@ def check_functions(
     recursive = [n for n in range(len(listed)) if n in below[n]]
     for n in recursive:
         call = next(i for i in calls[n] if i.name in number and n in below[number[i.name]])
-        yield call.where, "compile", "OpenCL C does not allow recursion; write it as a loop"
+        yield call.where.finding("compile", "OpenCL C does not allow recursion; write it as a loop")
     for n, function in enumerate(listed):
         root = function.is_kernel or not any(n in reached for reached in below)
         names = {builtin_name(i.name) for m in {n, *below[n]} for i in calls[m]}
         if root and names & {*COLLECTIVE, *FENCES} and not below[n].intersection(recursive):
-            yield from _Report(Analysis(Graph(function, functions)), file_of).problems()
+            yield from _Report(Analysis(Graph(function, functions)), file_of).findings()
 
 
 class _Report:
-    def __init__(self, analysis: Analysis, file_of: Callable[[Location], str]) -> None:
+    def __init__(self, analysis: Analysis, file_of: Callable[[str], str]) -> None:
         self.analysis, self.file_of = analysis, file_of
 
-    def problems(self) -> Iterator[Problem]:
+    def findings(self) -> Iterator[SourceFinding]:
         for block, branch in sorted(self.analysis.divergent.items()):
             for event in self.analysis.events[block]:
                 if isinstance(event, Sync) and event.name in COLLECTIVE:
-                    yield event.step.instruction.where, "barrier", self._divergent(event, branch)
+                    where = event.step.instruction.where
+                    yield where.finding("barrier", self._divergent(event, branch))
         for gap in uncovered(self.analysis):
-            yield gap.sync.step.instruction.where, "fence", self._uncovered(gap)
+            yield gap.sync.step.instruction.where.finding("fence", self._uncovered(gap))
 
     def _line(self, where: Location, beside: Step) -> str:
         if where.file == beside.instruction.where.file:
             return f"line {where.line}"
-        return f"{self.file_of(where)}:{where.line}"
+        return f"{self.file_of(where.file)}:{where.line}"
 
     def _subject(self, sync: Sync) -> str:
         calls = ", from ".join(self._line(call, sync.step) for call in sync.step.frame.calls)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pyopencl as cl
 
+from clawkit.child import Child
 from clawkit.devices.discovery import device_from_key, device_key
 from clawkit.devices.origin import Origin
 from clawkit.measure.sweep import Point, Sweep
@@ -19,7 +20,6 @@ from clawkit.paths import child_environment
 from clawkit.runtime.building.binaries import ProgramCache
 from clawkit.runtime.building.compiling import prepare, translate
 from clawkit.runtime.building.programs import Defines
-from clawkit.runtime.isolation.child import Child
 from clawkit.runtime.queues import make_queue
 
 __all__ = ["time_builds"]

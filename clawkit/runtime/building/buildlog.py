@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+
+from clawkit.findings import SourceFinding
 
 _SEVERITY = r"(?:fatal )?(?P<severity>error|warning|note)"
 _PLACE = r"(?P<file>[^\n]*?):(?P<line>\d+):(?P<column>\d+)"
@@ -13,24 +14,13 @@ _FORMS = (
 )
 
 
-@dataclass(frozen=True)
-class Message:
-    """`severity` is "error", "warning" or "note". Lines and columns count from 1."""
-
-    severity: str
-    text: str
-    line: int
-    column: int = 0
-    file: str = ""
-
-
-def parse_build_log(log: str) -> list[Message]:
+def parse_build_log(log: str) -> list[SourceFinding]:
     """The messages that name a place, in order and without repeats."""
     messages = []
     for row in log.splitlines():
         if found := next(filter(None, (form.match(row.strip()) for form in _FORMS)), None):
-            place = int(found["line"]), int(found["column"]), found["file"]
-            messages.append(Message(found["severity"], found["text"].strip(), *place))
+            place = found["file"], int(found["line"]), int(found["column"])
+            messages.append(SourceFinding(*place, found["severity"], found["text"].strip()))
     return list(dict.fromkeys(messages))
 
 

@@ -102,7 +102,7 @@ def _annotated(queue: cl.CommandQueue, program: cl.Program, job: Job) -> str:
         name, line = (
             (message.file, message.line) if foreign else job.source.places[message.line - 1]
         )
-        shown.append(f"{name}:{line}: {message.severity}: {message.text}")
+        shown.append(f"{name}:{line}: {message.rule}: {message.message}")
         if not foreign:
             shown.append(excerpt("\n" * (line - 1) + lines[message.line - 1], line, message.column))
     return "\n".join(shown) or log

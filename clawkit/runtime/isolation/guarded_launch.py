@@ -87,11 +87,11 @@ def _compile_error(log: str, source: str) -> Refused:
     if saved := re.search(r"\(source saved as (.*\.cl)\)\s*$", log):  # pyopencl leaves a copy.
         with suppress(OSError):
             Path(saved[1]).unlink()
-    errors = [message for message in parse_build_log(log) if message.severity == "error"][:5]
+    errors = [message for message in parse_build_log(log) if message.rule == "error"][:5]
     if not errors:
         rows = re.split(r"Build on <.*>:", log)[-1].split("(options:")[0]
         return Refused("compile", rows.strip()[:2000] or log[:2000])
-    shown = [f"line {e.line}: {e.text}\n{excerpt(source, e.line, e.column)}" for e in errors]
+    shown = [f"line {e.line}: {e.message}\n{excerpt(source, e.line, e.column)}" for e in errors]
     return Refused(
         "compile", "\n".join(map(str.rstrip, shown)), tuple(sorted({e.line for e in errors}))
     )

@@ -9,15 +9,15 @@ import shutil
 import site
 import sys
 import textwrap
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyopencl as cl
 
 from clawkit import paths, storage
+from clawkit.child import Child
 from clawkit.errors import ClawkitError
+from clawkit.findings import RunFinding as Finding
 from clawkit.paths import child_environment
-from clawkit.runtime.isolation.child import Child
 
 __all__ = ["Finding", "run_under_oclgrind"]
 
@@ -32,26 +32,6 @@ _KINDS = {
     "unsupported": r"OCLGRIND FATAL ERROR",
 }
 _HEADLINE = re.compile("|".join(f"^(?P<{k}>(?:{v}).*)" for k, v in _KINDS.items()), re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One of Oclgrind's reports. `lines` are lines of the source: two for a race.
-
-    `kind` is "overrun", "misaligned", "access", "divergence", "race", "uninitialised", or
-    "unsupported" where the simulator gave up.
-    """
-
-    kind: str
-    message: str
-    kernel: str = ""
-    lines: tuple[int, ...] = ()
-    work_items: tuple[tuple[int, ...], ...] = field(default=(), compare=False)
-    report: str = field(default="", compare=False, repr=False)
-
-    def __str__(self) -> str:
-        where = " and ".join(f"line {line}" for line in dict.fromkeys(self.lines))
-        return f"{self.message} ({', '.join(filter(None, [self.kernel, where]))})"
 
 
 def find_oclgrind() -> Path | None:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from clawkit.child import Child, ChildDied, ChildSilent
 from clawkit.paths import child_environment
 from clawkit.runtime.building.buildlog import excerpt
 from clawkit.runtime.isolation import guarded_launch
-from clawkit.runtime.isolation.child import Child, ChildDied, ChildSilent
 from clawkit.runtime.isolation.guarded_launch import SIMULATOR
 from clawkit.runtime.isolation.launch import Compiled, Failure, Image, KernelSpec, Launch, Outcome
 from clawkit.runtime.isolation.oclgrind import (

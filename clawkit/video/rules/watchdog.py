@@ -11,8 +11,8 @@ from typing import Any, Self
 
 import pyopencl as cl
 
+from clawkit.child import Child, ChildDied, ChildSilent
 from clawkit.errors import ClawkitError
-from clawkit.runtime.isolation.child import Child, ChildDied, ChildSilent
 from clawkit.video.rules.pool import QuotaExceeded
 from clawkit.video.rules.trace import LOGGER
 
@@ -92,7 +92,7 @@ class Watchdog:
             cause = f"The worker did not finish {what} within {seconds:g} s, and was killed."
             raise WorkerHung(cause, GPU_ADVICE) from None
         except ChildDied as error:
-            words = self._child.take_output()[1].strip()[-300:]
+            words = self._child.last_words()
             raise WorkerDied(f"{error.cause} {words}".strip(), "Start a new worker.") from None
         value, problem, records = answer
         for record in records:

@@ -169,6 +169,10 @@ class Child:
             log.truncate(0)
         return texts[0], texts[1]
 
+    def last_words(self) -> str:
+        """The end of what the child wrote to standard error, which may say why it died."""
+        return self.take_output()[1].strip()[-600:]
+
     def close(self) -> None:
         """Kill the child, and whatever it started, and wait until it has gone."""
         self._end()
@@ -178,7 +182,7 @@ class Child:
             self._ready = bool(self.receive(_START_SECONDS))
         except (ChildDied, ChildSilent) as error:  # Not the fault of the function to be called.
             raise ClawkitError(
-                f"A worker process could not start. {error.cause} {self.take_output()[1][-800:]}",
+                f"A worker process could not start. {error.cause} {self.last_words()}",
                 "Run `clawkit doctor`.",
             ) from error
 
