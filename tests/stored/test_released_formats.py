@@ -1,5 +1,7 @@
 """Files as each released format version wrote them. They must open whole, for ever."""
 
+import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,8 @@ from clawkit.lbm.running.checkpoint import load_checkpoint
 from clawkit.learn.progress import load_progress
 from clawkit.measure.sweep import Sweep
 from clawkit.measure.tuning import Tuning
+from clawkit.video.rules.trace import trace_to
+from clawkit.workshop.handins import read_room
 
 FIRST = Path(__file__).parent / "1"
 
@@ -46,3 +50,34 @@ def test_a_checkpoint(queue):
     expected = reference.fields(problem, reference.step(problem, reference.start(problem), 7))
     assert simulation.steps == 7
     assert np.allclose(simulation.fields()[1], expected[1], atol=1e-6)
+
+
+def test_a_doctors_report(tmp_path):
+    shutil.copy(FIRST / "doctor.json", tmp_path)
+    (learner,) = read_room(tmp_path).learners
+    assert (learner.name, learner.ready) == ("seat 1", True)
+    assert "AMD EPYC" in learner.device
+
+
+def test_an_lbm_result_has_what_the_same_run_gives_today(cli, tmp_path):
+    done = cli(
+        *["lbm", "run", "cavity", "--size", "8", "--re", "5", "--steps", "20", "--out", "r.npz"],
+        cwd=tmp_path,
+    )
+    assert done.returncode == 0, done.stderr
+    was, now = np.load(FIRST / "lbm-result.npz"), np.load(tmp_path / "r.npz")
+    assert (was["format"], was["version"]) == ("clawkit.lbm-result", 1)
+    for name in was.files:
+        assert (now[name].shape, now[name].dtype) == (was[name].shape, was[name].dtype)
+    assert np.allclose(now["velocity"], was["velocity"], atol=1e-4)
+
+
+def test_a_trace_is_recognised_and_kept_whole(tmp_path):
+    path = Path(shutil.copy(FIRST / "trace.json", tmp_path))
+    with trace_to(path):
+        pass
+    assert (tmp_path / "trace.previous.json").read_bytes() == (FIRST / "trace.json").read_bytes()
+    assert (
+        json.loads(path.read_bytes()).keys()
+        == json.loads((FIRST / "trace.json").read_bytes()).keys()
+    )
