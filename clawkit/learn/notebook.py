@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -11,21 +12,25 @@ from clawkit.errors import ClawkitError
 from clawkit.learn.bank import find_exercise
 from clawkit.learn.checking.checker import check, tidy
 from clawkit.learn.checking.verdict import Verdict, code_html, panel_html, prose_html
-from clawkit.learn.progress import note
+from clawkit.learn.progress import Record, load_progress, note
 from clawkit.learn.spec import AnyExercise
 from clawkit.learn.workcopy import solutions_hidden
-from clawkit.view.widgets.still_picture import widget_bundle
+from clawkit.view.widgets.still_picture import KeptCurrent, widget_bundle
 
 __all__ = ["exercise"]
 
 _BLUE = "#0072B2"
+_CONFIRM = "Yes, start again"
 
 
-class Card:
+class Card(KeptCurrent):
     """The task, a button that opens the next hint and at last the solution, and one to reset."""
 
     def __init__(self, spec: AnyExercise) -> None:
         self._spec, self._opened = spec, 0
+        with suppress(ClawkitError):  # Progress that cannot be read costs no task.
+            record = load_progress().exercises.get(spec.name, Record())
+            self._opened = record.hints_seen + (record.solution_seen and not solutions_hidden())
         heading = f"<b>Exercise <code>{escape(spec.name)}</code>: {prose_html(spec.title)}</b>"
         self._task = [heading, *map(prose_html, spec.task.split("\n\n"))]
         self.text = ipywidgets.HTML()
@@ -46,12 +51,15 @@ class Card:
         parts = [*self._task, *(f"<b>Hint {n}.</b> {prose_html(hint)}" for n, hint in opened)]
         if self._opened > hints:
             parts += [f"<b>Solution.</b> {prose_html(spec.reasoning)}", code_html(spec.solution)]
+        self._parts = parts
+        self.reset.description = "Reset"
         self.text.value = panel_html([*parts, *more], _BLUE)
         more_hints = self._opened < hints
         label = f"Hint {self._opened + 1} of {hints}" if more_hints else "Show the solution"
         withheld = not more_hints and solutions_hidden()
         self.help.description = "Your instructor has the solution" if withheld else label
         self.help.disabled = withheld or self._opened > hints
+        self._update_still()
 
     def _open_next(self, _button: object) -> None:
         self._opened += 1
@@ -62,6 +70,13 @@ class Card:
     def _start_again(self, _button: object) -> None:
         from clawkit.learn.reset import reset, stub_cell
 
+        if self.reset.description != _CONFIRM:
+            self._show(
+                "<b>Start again?</b> That closes the hints and clears the solved mark. "
+                "A copy of your answer is kept."
+            )
+            self.reset.description = _CONFIRM
+            return
         self._opened = 0
         try:
             kept = [f"Your answer is kept in `{path}`." for path in reset(self._spec.name)]
@@ -74,7 +89,7 @@ class Card:
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         text = f"Exercise {self._spec.name}: {self._spec.title}"
         help_note = "<i>Hints and the solution open here when the lesson is running.</i>"
-        return widget_bundle(self.widget, text, html=panel_html([*self._task, help_note], _BLUE))
+        return widget_bundle(self.widget, text, html=panel_html([*self._parts, help_note], _BLUE))
 
 
 def exercise(name: str) -> Card:

@@ -71,6 +71,8 @@ def _server(scratch):
     command += ["--port=0", "--LabApp.expose_app_in_browser=True", "--LabApp.news_url="]
     command.append("--LabApp.extension_manager=readonly")
     log = scratch / "lab.log"
+    for stale in scratch.glob("runtime/jpserver-*.json"):
+        stale.unlink()
     with log.open("w") as output:
         server = psutil.Popen(
             command,
@@ -136,6 +138,9 @@ class Lab:
             }}""",
             [self._index(containing), source, wait],
         )
+
+    def save(self):
+        self.page.evaluate(f"{_PANEL}.context.save().then(() => null)")
 
     def output(self, containing):
         """A locator for the output of the first code cell that contains some text."""

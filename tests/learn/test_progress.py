@@ -90,6 +90,9 @@ def test_hints_open_one_at_a_time_and_then_the_solution():
     card.help.click()
     record = load_progress().exercises["saxpy"]
     assert "Solution" in card.text.value and (record.hints_seen, record.solution_seen) == (3, True)
+    assert "Solution" in exercise("saxpy").text.value
+    card.reset.click()
+    assert "clears the solved mark" in card.text.value and load_progress().exercises
     card.reset.click()
     assert "%%exercise saxpy" in card.text.value and not load_progress().exercises
     for opened in (1, 2):

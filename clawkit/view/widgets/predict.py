@@ -11,12 +11,12 @@ import ipywidgets
 
 from clawkit.errors import ClawkitError
 from clawkit.measure.results import Measurement
-from clawkit.view.widgets.still_picture import widget_bundle
+from clawkit.view.widgets.still_picture import KeptCurrent, widget_bundle
 
 __all__ = ["predict"]
 
 
-class Prediction:
+class Prediction(KeptCurrent):
     """A row of choices. The first `reveal` after a guess locks it."""
 
     def __init__(self, choices: Sequence[str], edges: Sequence[float] | None) -> None:
@@ -32,6 +32,7 @@ class Prediction:
             description="Your guess:",
             style={"button_width": "auto", "description_width": "initial"},
         )
+        self.widget.observe(self._update_still, "value")
 
     def reveal(self, outcome: float | str, *evidence: Measurement) -> None:
         """Print the guess beside the outcome: a choice, its index, or a value among the edges.
@@ -61,7 +62,10 @@ class Prediction:
             print(f"Outcome: {answer}. You predicted: {guess}. Read on for why.")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        boxes = " &emsp; ".join(f"☐ {escape(choice)}" for choice in self.choices)
+        boxes = " &emsp; ".join(
+            f"{'☑' if choice == self.widget.value else '☐'} {escape(choice)}"
+            for choice in self.choices
+        )
         return widget_bundle(
             self.widget,
             f"Your guess: {' / '.join(self.choices)}",

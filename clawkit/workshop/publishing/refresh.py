@@ -15,8 +15,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from clawkit import paths, storage
 from clawkit.errors import ClawkitError
+from clawkit.view.widgets.still_picture import leave_stills
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -78,6 +78,7 @@ def _make_static(notebook: nbformat.NotebookNode, private: dict[str, str]) -> No
         # PoCL's build logs name a scratch file in its cache, wherever that is.
         return re.sub(r"[^\s\"'=]*/tempfile_\w+\.cl", "<source>", text)
 
+    leave_stills(notebook.cells)
     notebook.metadata = nbformat.from_dict(_METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
@@ -86,7 +87,6 @@ def _make_static(notebook: nbformat.NotebookNode, private: dict[str, str]) -> No
                     re.sub(r".*\r(?!\n)", "", output.text)
                 )  # A progress bar's frames
             data = output.get("data", {})
-            data.pop(WIDGET, None)
             for mime in [mime for mime in data if mime.startswith("text/")]:
                 data[mime] = scrub(data[mime])
         if cell.get("outputs"):
