@@ -11,6 +11,7 @@ from pathlib import Path
 
 from clawkit.errors import ClawkitError
 from clawkit.runtime.building.programs import kernel_path, names_a_file
+from clawkit.runtime.building.scanning import definition
 from clawkit.storage import read_text
 
 __all__ = ["show_source"]
@@ -64,16 +65,6 @@ def _with_helpers(function: Callable[..., object]) -> str:
 
 
 def _function(source: str, name: str) -> str:
-    """From the blank line above the definition, so with its comment, to its closing brace."""
-    code = re.sub(r"//[^\n]*|/\*.*?\*/", lambda m: " " * len(m[0]), source, flags=re.DOTALL)
-    head = re.search(
-        rf"^(?=\S)[^\n;{{}}#]*\b{re.escape(name)}\s*\([^;{{}}]*\{{", code, re.MULTILINE
-    )
-    if head:
-        depth = 0
-        for brace in re.finditer(r"[{}]", code[head.start() :]):
-            depth += 1 if brace[0] == "{" else -1
-            if depth == 0:
-                start = source.rfind("\n\n", 0, head.start()) + 1
-                return source[start : head.start() + brace.end()]
+    if text := definition(source, name):
+        return text
     raise ClawkitError(f"The source defines no function {name!r}.", "Check the name's spelling.")

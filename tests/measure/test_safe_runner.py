@@ -54,9 +54,9 @@ def test_oclgrind_sees_the_ends_of_a_launch_too_large_to_simulate():
     ("arguments", "phrase"),
     [
         ((0,), "takes 3 arguments, and the host passes 2"),
-        ((0.5, 0), "shift is declared as long"),
+        ((0.5, 0), "declares `long shift`"),
         ((np.int32(0), 0), "scalar of type int32"),
-        ((0, 2**40), "spin is declared as int"),
+        ((0, 2**40), "declares `int spin`"),
         ((ck.Local(4), 0), "passes local memory"),
     ],
 )
@@ -65,9 +65,24 @@ def test_arguments_that_do_not_fit(run, arguments, phrase):
     assert failure.kind == "signature" and phrase in failure.message
 
 
-def test_a_float64_array_for_a_float_buffer_is_refused(queue):
-    failure = ck.run_kernel(FAULTY, 8, 1, np.zeros(8), 0, 0, device=queue).failure
-    assert "global float*" in failure.message and "float64" in failure.message
+@pytest.mark.parametrize(
+    ("declared", "right", "wrong"),
+    [
+        ("float", "f4", "f8"),
+        ("real", "f4", "f8"),
+        ("float2", "c8", "c16"),
+        ("float", "f4", np.dtype("f4").newbyteorder()),
+        ("unsigned int", "i4", "f4"),
+    ],
+)
+def test_an_array_of_another_type_is_refused(queue, declared, right, wrong):
+    source = f"typedef float real;\nkernel void twice(global {declared} *x) {{ x[0] *= 2; }}"
+    good, bad = (
+        ck.run_kernel(source, 1, 1, np.ones(8, dtype), device=queue, simulate=False)
+        for dtype in (right, wrong)
+    )
+    assert good.arrays["x"][:2].tolist() == [2, 1]
+    assert bad.failure.kind == "signature" and str(np.dtype(wrong)) in bad.failure.message
 
 
 @pytest.mark.parametrize(

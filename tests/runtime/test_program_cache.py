@@ -12,8 +12,8 @@ from clawkit.runtime.buffers import allocate, from_device
 from clawkit.runtime.building import binaries
 from clawkit.runtime.building.arguments import ArgumentError
 from clawkit.runtime.building.binaries import ProgramCache
-from clawkit.runtime.building.compiling import build_log, compile_source, link, prepare
-from clawkit.runtime.building.programs import BuildError
+from clawkit.runtime.building.compiling import build_log, compile_source, link
+from clawkit.runtime.building.programs import BuildError, prepare
 
 SOURCE = '#include "outer.h"\nkernel void put(global int *x, int y) { *x = VALUE + y; }\n'
 

@@ -35,7 +35,7 @@ def check(exercise: str | AnyExercise, answer: str | Path, device: Where = None)
         verdict = check_host(exercise, source, resolve(device), seed_for(source))
     else:
         rng = np.random.default_rng(seed_for(source))
-        options = _include_path(answer, source)
+        options = (f"-I{answer.resolve().parent}",) if isinstance(answer, Path) else ()
         verdict = KernelCheck(exercise, source, rng, options=options).verdict(resolve(device))
     return replace(verdict, exercise=exercise.name)
 
@@ -54,15 +54,3 @@ def tidy(source: str) -> str:
     source = re.sub(r"\r*\n|\r", "\n", source).replace("\xa0", " ")
     source = re.sub("[\ufeff\u200b\x1a\0]", "", source)
     return re.sub(r"(?m)^(%%exercise\b.*|```\w*[ \t]*)$", "", source)
-
-
-def _include_path(answer: str | Path, source: str) -> tuple[str, ...]:
-    if not isinstance(answer, Path) or not re.search(r'#\s*include\s*"', source):
-        return ()
-    folder = str(answer.resolve().parent)
-    if re.search(r"""[\s"']""", folder):
-        raise ClawkitError(
-            f"OpenCL compilers cannot search {folder!r} for an #include.",
-            "Paste the header in, or move both to a folder with no space or quote in its path.",
-        )
-    return (f"-I{folder}",)

@@ -17,6 +17,7 @@ from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import Case, KernelExercise
 from clawkit.measure.any_kernel.run_in_worker import BUGS, small
 from clawkit.measure.timing import format_seconds, time_launch
+from clawkit.runtime.building.scanning import without_comments
 from clawkit.runtime.isolation.guarded_launch import SIMULATOR, Bound
 from clawkit.runtime.isolation.launch import Failure, KernelSpec, Launch, as_size, by
 from clawkit.runtime.isolation.worker import UNCHECKED, Worker, simulator, worker_for
@@ -63,7 +64,7 @@ class KernelCheck:
         return replace(self._timed(verdict, device), unchecked=tuple(self.unchecked))
 
     def broken_rule(self) -> Verdict | None:
-        code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", self.source, flags=re.DOTALL)
+        code = without_comments(self.source)
         rules = [rule for form, rule in self.exercise.forbid.items() if re.search(form, code)]
         rules += [rule for form, rule in self.exercise.require.items() if not re.search(form, code)]
         return Verdict("rule", rules[0]) if rules else None

@@ -10,7 +10,7 @@ import tokenize
 from clawkit import paths
 from clawkit.learn.course import lessons
 from clawkit.learn.recordings import cells
-from clawkit.runtime.building.includes import without_comments
+from clawkit.runtime.building.scanning import without_comments
 
 _IMPORT = re.compile(r"(?m)^(?:from [\w.]+ )?import (?:\([^)]*\)|.*)")
 

@@ -15,7 +15,7 @@ from clawkit.devices.discovery import device_key, device_kind
 from clawkit.devices.selection import choose_device
 from clawkit.errors import ClawkitError
 from clawkit.measure.timing import Timing, time_launch
-from clawkit.runtime.building.programs import define_options, kernel_source
+from clawkit.runtime.building.programs import define_options, kernel_source, names_a_file
 from clawkit.runtime.isolation.guarded_launch import Bound
 from clawkit.runtime.isolation.launch import (
     Failure,
@@ -151,10 +151,9 @@ def kernel_spec(
     defines: Mapping[str, object] | None = None,
     options: Sequence[str] = (),
 ) -> KernelSpec:
-    if isinstance(source, Path) or (source.endswith(".cl") and "\n" not in source):
-        source = kernel_source(source)
+    text = kernel_source(source) if names_a_file(source) else str(source)
     flags = [options] if isinstance(options, str) else options
-    return KernelSpec(source, name, (*flags, *define_options(defines)))
+    return KernelSpec(text, name, (*flags, *define_options(defines)))
 
 
 def checked_size(size: Any) -> Size:

@@ -17,15 +17,12 @@ from pyopencl import cltypes
 
 from clawkit.errors import ClawkitError
 from clawkit.runtime.building.image_rules import image_problem, sampler_problem
-from clawkit.runtime.building.signatures import Declared, outline_of, read_signature
+from clawkit.runtime.building.signatures import SCALARS, Declared, outline_of, read_signature
 
 __all__ = ["ArgumentError", "CheckedKernel", "Typed", "checked"]
 
 Extents = Mapping[str, int | str | None]
 _Problem = tuple[str, str] | None
-_SCALARS = {"half": "f2", "float": "f4", "double": "f8"}
-for _name, _bytes in (("char", 1), ("short", 2), ("int", 4), ("long", 8)):
-    _SCALARS |= {_name: f"i{_bytes}", f"u{_name}": f"u{_bytes}"}
 
 
 class ArgumentError(ClawkitError):
@@ -121,20 +118,10 @@ def _unwrapped(value: Any) -> Any:
     return value.data if isinstance(value, pyopencl.array.Array) else value
 
 
-def _dtype_of(element: str) -> np.dtype | None:
-    """None for `void`, a struct, or anything else that only the compiler can size."""
-    found = re.fullmatch(r"([a-z]+)(2|3|4|8|16)?", element)
-    if not found or found[1] not in _SCALARS:
-        return None
-    if not found[2]:
-        return np.dtype(_SCALARS[element])
-    return np.dtype([("", _SCALARS[found[1]])] * (4 if found[2] == "3" else int(found[2])))
-
-
 def _type_name(dtype: np.dtype) -> str:
     """The OpenCL C name; a 3-vector counts as the 4-vector whose room it takes."""
     lanes = [dtype[name] for name in dtype.names] if dtype.names else [dtype]
-    names = [name for name, code in _SCALARS.items() if {np.dtype(code)} == set(lanes)]
+    names = [name for name, code in SCALARS.items() if {np.dtype(code)} == set(lanes)]
     return f"{names[0]}{len(lanes) if len(lanes) > 1 else ''}" if names else str(dtype)
 
 
@@ -159,7 +146,7 @@ def _described(value: Any) -> str:
 
 
 def _problem(parameter: Declared, value: Any) -> _Problem:
-    got, wanted = f"got {_described(value)}", _dtype_of(parameter.element)
+    got, wanted = f"got {_described(value)}", parameter.dtype
     if parameter.space == "local":
         return None if isinstance(value, cl.LocalMemory) else (got, "Pass cl.LocalMemory(bytes).")
     if parameter.space == "image":
@@ -207,7 +194,7 @@ def _pointer_problem(parameter: Declared, value: Any, wanted: np.dtype | None) -
 def _size_problem(parameter: Declared, value: Any, count: int) -> _Problem:
     if not count:
         return None
-    dtype = _dtype_of(parameter.element) or getattr(value, "dtype", None)
+    dtype = parameter.dtype or getattr(value, "dtype", None)
     if dtype is None:
         return "the size of its elements is unknown", "To check an extent, pass a Typed buffer."
     if isinstance(value, pyopencl.array.Array):

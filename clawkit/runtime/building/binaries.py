@@ -20,8 +20,14 @@ from clawkit import paths, storage
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.runtime.building.arguments import CheckedKernel
-from clawkit.runtime.building.compiling import Job, prepare, quiet_flags, translate
-from clawkit.runtime.building.programs import Defines
+from clawkit.runtime.building.programs import (
+    Defines,
+    Job,
+    kernel_names,
+    prepare,
+    quiet_flags,
+    translate,
+)
 from clawkit.runtime.building.signatures import Declared, outline_of, read_signature
 
 __all__ = ["CachedProgram", "ProgramCache"]
@@ -46,11 +52,7 @@ class CachedProgram:
 
     def kernel(self, name: str) -> CheckedKernel:
         """A kernel of your own that checks its arguments, after a hit as after a miss."""
-        if name not in self.signatures:
-            raise ClawkitError(
-                f"The program has no kernel named {name!r}.",
-                f"Its kernels are: {', '.join(self.signatures) or 'none'}.",
-            )
+        kernel_names(self.program, wanted=name)
         return CheckedKernel(cl.Kernel(self.program, name), self.signatures[name])
 
 
@@ -90,7 +92,8 @@ class ProgramCache:
                 outcome = "stale"
         program, _ = translate(queue, job, "-cl-kernel-arg-info", *quiet_flags(job))
         outline = outline_of(queue.context, job.source.text, job.flags)
-        signatures = {k.function_name: read_signature(k, outline) for k in _kernels(program)}
+        kernels = {name: cl.Kernel(program, name) for name in kernel_names(program)}
+        signatures = {name: read_signature(kernel, outline) for name, kernel in kernels.items()}
         if storable:
             self._store(path, _entry(program, queue.device, key, signatures))
         return CachedProgram(program, outcome, time.perf_counter() - start, path, signatures)
@@ -117,12 +120,7 @@ def _digest(value: object) -> str:
 def _key(job: Job, device: cl.Device) -> str:
     driver = Origin.of(device).identity, device.version, device.platform.version
     forced = os.environ.get("PYOPENCL_BUILD_OPTIONS", "")
-    return _digest([job.source.text, job.flags, forced, driver])
-
-
-def _kernels(program: cl.Program) -> list[cl.Kernel]:
-    names = program.get_info(cl.program_info.KERNEL_NAMES).split(";")
-    return [cl.Kernel(program, name) for name in names if name]
+    return _digest([job.source.text + "\n", job.flags, forced, driver])
 
 
 def _entry(

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 
 from clawkit.findings import SourceFinding
+from clawkit.runtime.building.includes import Flattened
 
+MOST_MESSAGES = 10
 _SEVERITY = r"(?:fatal )?(?P<severity>error|warning|note)"
 _PLACE = r"(?P<file>[^\n]*?):(?P<line>\d+):(?P<column>\d+)"
 _FORMS = (
@@ -22,6 +24,22 @@ def parse_build_log(log: str) -> list[SourceFinding]:
             place = found["file"], int(found["line"]), int(found["column"])
             messages.append(SourceFinding(*place, found["severity"], found["text"].strip()))
     return list(dict.fromkeys(messages))
+
+
+def annotated(log: str, source: Flattened) -> tuple[str, tuple[int, ...]]:
+    """The log with each message above the line that it means, and the source's lines in error."""
+    rows, shown, in_error = source.text.split("\n"), [], []
+    # A wrong call of a built-in brings a note for each of its overloads.
+    messages = [m for m in parse_build_log(log) if not m.message.startswith("candidate ")]
+    for found in messages[:MOST_MESSAGES]:
+        if found.file.endswith(".h") or not 0 < found.line <= len(rows):  # The driver's own.
+            shown.append(f"{found.file}:{found.line}: {found.rule}: {found.message}")
+            continue
+        name, line = source.places[found.line - 1]
+        shown.append(f"{name}:{line}: {found.rule}: {found.message}")
+        shown.append(excerpt("\n" * (line - 1) + rows[found.line - 1], line, found.column))
+        in_error += [found.line] if found.rule == "error" else []
+    return "\n".join(shown) or log, tuple(sorted(set(source.own_lines(in_error))))
 
 
 def excerpt(source: str, line: int, column: int = 0) -> str:

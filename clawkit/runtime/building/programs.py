@@ -1,26 +1,41 @@
-"""From a `.cl` file or a string to a built program."""
+"""From a `.cl` file or a string to a built program. Every build of clawkit's goes through here."""
 
 from __future__ import annotations
 
-import re
+import os
+import shlex
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import pyopencl as cl
 
-from clawkit import moved, paths, storage
+from clawkit import moved, paths
 from clawkit.errors import ClawkitError
+from clawkit.runtime.building.buildlog import annotated
+from clawkit.runtime.building.includes import Flattened, flatten
 
 __all__ = ["BuildError", "build", "build_kernel", "kernel_source"]
 
 Defines = Mapping[str, object]
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]+"([^"]+)".*$', re.MULTILINE)
 
 
 class BuildError(ClawkitError):
-    """The compiler refused the source; `cause` holds its log."""
+    """The compiler refused the source; `cause` holds its log, and `lines` those of the errors."""
+
+    lines: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that the compiler is given. `tracked` is false if it may read further files."""
+
+    source: Flattened
+    flags: tuple[str, ...]
+    tracked: bool
 
 
 def names_a_file(source: str | Path) -> bool:
@@ -45,25 +60,85 @@ def kernel_path(name: str | Path) -> Path:
 
 def kernel_source(name: str | Path) -> str:
     """The text of a kernel file, with each `#include "file"` beside it pasted in once."""
-    seen: set[Path] = set()
-
-    def read(path: Path) -> str:
-        if path.resolve() in seen:
-            return ""
-        seen.add(path.resolve())
-
-        def paste(match: re.Match[str]) -> str:
-            included = path.parent / match[1]
-            return read(included) if included.is_file() else match[0]
-
-        return _INCLUDE.sub(paste, storage.read_text(path))
-
-    return read(kernel_path(name))
+    return flatten(kernel_path(name), once=True).text
 
 
 def define_options(defines: Defines | None) -> list[str]:
     """`{"TILE": 16}` as `["-DTILE=16"]`; booleans become 0 and 1."""
     return [f"-D{k}={int(v) if isinstance(v, bool) else v}" for k, v in (defines or {}).items()]
+
+
+def prepare(
+    source: str | Path,
+    defines: Defines | None = None,
+    options: str | Sequence[str] = (),
+    headers: Mapping[str, str] | None = None,
+    once: bool = False,
+) -> Job:
+    try:
+        items = [options] if isinstance(options, str) else options
+        whole = not isinstance(options, str)  # In a list, a folder may hold spaces unquoted.
+        words = [w for item in items for w in _words(item, whole)]
+    except ValueError as error:
+        raise ClawkitError(f"Cannot read the options: {error}.", "Close the quotes.") from error
+    flags, folders, rest = [], [], iter(words)
+    for word in rest:
+        if word.startswith("-I"):
+            folders.append(Path((word[2:].strip() or next(rest, ".")).strip('"')))
+        else:
+            flags.append(word)
+    searched = [*folders, Path(), Path(cl.__file__).parent / "cl"]
+    flat = flatten(kernel_path(source) if names_a_file(source) else source, searched, headers, once)
+    forced = os.environ.get("PYOPENCL_BUILD_OPTIONS", "").split()
+    tracked = flat.complete and not any(flag.startswith(("-i", "-I")) for flag in flags + forced)
+    if not tracked:
+        flags += [f'-I "{f}"' if " " in str(f) else f"-I {f}" for f in folders]
+    if not any(flag.startswith("-cl-std=") for flag in flags):
+        flags.insert(0, "-cl-std=CL1.2")
+    return Job(flat, (*flags, *define_options(defines)), tracked)
+
+
+def _words(item: str, whole: bool) -> list[str]:
+    folder = item.removeprefix("-I").strip()
+    return [item] if whole and os.path.isdir(folder) else shlex.split(item, posix=False)
+
+
+def translate(
+    where: cl.CommandQueue | cl.Context, job: Job, *extra: str, step: str = "build"
+) -> tuple[cl.Program, str]:
+    """Run `Program.build` or `Program.compile`. Returns the program and its annotated log."""
+    for_one = isinstance(where, cl.CommandQueue)
+    context, devices = (where.context, [where.device]) if for_one else (where, where.devices)
+    program = cl.Program(context, job.source.text + "\n")
+    uses_images = devices[0].image_support and ("image" in job.source.text or not job.tracked)
+    if uses_images and devices[0].platform.name == "Portable Computing Language":
+        extra += ("-D__opencl_c_images=1",)  # Without it, PoCL 7 hides read_image from C 1.2.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Some drivers log on every success.
+        program.get_info(cl.program_info.NUM_DEVICES)  # Made now, it bypasses pyopencl's cache.
+        try:
+            getattr(program, step)([*job.flags, *extra], devices)
+        except cl.Error as error:
+            log, lines = annotated(_log(program, devices), job.source)
+            refusal = BuildError(
+                f"The source did not {step}.\n{log or error}",
+                "Mend the first error; the later ones often follow from it.",
+            )
+            refusal.lines = lines
+            raise refusal from None
+    return program, annotated(_log(program, devices), job.source)[0]
+
+
+def _log(program: cl.Program, devices: list[cl.Device]) -> str:
+    with suppress(cl.Error):
+        logs = (program.get_build_info(device, cl.program_build_info.LOG) for device in devices)
+        return "\n".join(logs).strip("\0 \r\n")
+    return ""
+
+
+def quiet_flags(job: Job) -> list[str]:
+    """PoCL counts its warnings on standard error, under the learner's cell."""
+    return [] if "-Werror" in job.flags else ["-w"]
 
 
 def build(
@@ -78,34 +153,24 @@ def build(
     so asking again for the same build costs nothing.
     """
     context = where.context if isinstance(where, cl.CommandQueue) else where
-    source = kernel_source(source) if names_a_file(source) else str(source)
-    flags = [*([options] if isinstance(options, str) else options), *define_options(defines)]
-    if not any("-cl-std=" in flag for flag in flags):
-        flags.insert(0, "-cl-std=CL1.2")
-    device = context.devices[0]
-    if (
-        device.image_support
-        and device.platform.name == "Portable Computing Language"
-        and "image" in source
-    ):
-        flags.append("-D__opencl_c_images=1")  # Without it, PoCL 7 hides read_image from C 1.2.
-    if "-Werror" not in flags:
-        flags.append("-w")  # PoCL counts its warnings on standard error, under the learner's cell.
-    return _build(context, source, tuple(flags))
+    job = prepare(source, defines, options, once=names_a_file(source))
+    return _build(context, job)
 
 
 @lru_cache(maxsize=256)
-def _build(context: cl.Context, source: str, flags: tuple[str, ...]) -> cl.Program:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", cl.CompilerWarning)  # Some drivers log on every success.
-        try:
-            # pyopencl's own disk cache prints a traceback on some runtimes.
-            return cl.Program(context, source).build(list(flags), cache_dir=False)
-        except cl.Error as error:
-            raise BuildError(
-                f"The kernel did not build.\n{str(error).strip()}",
-                "Mend the first error in the log; the later ones often follow from it.",
-            ) from error
+def _build(context: cl.Context, job: Job) -> cl.Program:
+    return translate(context, job, *quiet_flags(job))[0]
+
+
+def kernel_names(program: cl.Program, wanted: str | None = None) -> list[str]:
+    """The kernels of a built program. It is an error if `wanted` is not among them."""
+    names = [name for name in program.get_info(cl.program_info.KERNEL_NAMES).split(";") if name]
+    if wanted is not None and wanted not in names:
+        raise ClawkitError(
+            f"The program has no kernel named {wanted!r}.",
+            f"Its kernels are: {', '.join(names) or 'none'}.",
+        )
+    return names
 
 
 def build_kernel(
@@ -117,10 +182,5 @@ def build_kernel(
 ) -> cl.Kernel:
     """`build`, then a kernel object of your own for the function `name`."""
     program = build(where, source, defines, options)
-    names = program.get_info(cl.program_info.KERNEL_NAMES).split(";")
-    if name not in names:
-        raise ClawkitError(
-            f"The program has no kernel named {name!r}.",
-            f"Its kernels are: {', '.join(filter(None, names)) or 'none'}.",
-        )
+    kernel_names(program, wanted=name)
     return cl.Kernel(program, name)

@@ -6,13 +6,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyopencl as cl
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.building.declarations import Outline, bare_code
-from clawkit.runtime.building.programs import build
+from clawkit.runtime.building.programs import build, kernel_names
+from clawkit.runtime.building.scanning import Outline, bare_code
 
 _BRANCH = re.compile(r"\s*#\s*(if|ifdef|ifndef|elif|else|endif)\b")
+SCALARS = {"half": "f2", "float": "f4", "double": "f8"}
+for _name, _bytes in (("char", 1), ("short", 2), ("int", 4), ("long", 8)):
+    SCALARS |= {_name: f"i{_bytes}", f"u{_name}": f"u{_bytes}"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,16 @@ class Declared:
     element: str
     access: str = ""
     image_calls: Sequence[str] = ()
+
+    @property
+    def dtype(self) -> np.dtype | None:
+        """Of one element. None for `void`, a struct, or whatever only the compiler can size."""
+        found = re.fullmatch(r"([a-z]+)(2|3|4|8|16)?", self.element)
+        if not found or found[1] not in SCALARS:
+            return None
+        if not found[2]:
+            return np.dtype(SCALARS[found[1]])
+        return np.dtype([("", SCALARS[found[1]])] * (4 if found[2] == "3" else int(found[2])))
 
     def __str__(self) -> str:
         if self.space in ("global", "constant", "local"):
@@ -53,7 +67,7 @@ def outline_of(context: cl.Context, source: str, flags: Sequence[str]) -> Outlin
         program = build(context, "\n".join(probe) + "\n", options=flags)
     except ClawkitError:
         return Outline("")
-    live = set(program.get_info(cl.program_info.KERNEL_NAMES).split(";"))
+    live = set(kernel_names(program))
     kept = (line for line, n in zip(lines, stretches[1:], strict=True) if f"live_{n}" in live)
     return Outline("\n".join(kept), flags)
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,8 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_from_key, device_kind
 from clawkit.errors import ClawkitError
-from clawkit.runtime.building.buildlog import excerpt, parse_build_log
-from clawkit.runtime.building.programs import BuildError, build
+from clawkit.runtime.building.programs import BuildError, build, kernel_names
+from clawkit.runtime.building.signatures import Declared, outline_of, read_signature
 from clawkit.runtime.isolation.launch import (
     Compiled,
     Failure,
@@ -24,7 +23,6 @@ from clawkit.runtime.isolation.launch import (
     Launch,
     Local,
     Outcome,
-    Parameter,
     Refused,
     Size,
     by,
@@ -36,10 +34,6 @@ from clawkit.runtime.ranges import group_limit, round_up
 
 SIMULATOR = "Oclgrind"
 GUARD_BYTES = 32 * 1024
-
-_DTYPES = {"half": "f2", "float": "f4", "double": "f8"}
-for _name, _bytes in (("char", 1), ("short", 2), ("int", 4), ("long", 8)):
-    _DTYPES |= {_name: f"i{_bytes}", f"u{_name}": f"u{_bytes}", f"unsigned{_name}": f"u{_bytes}"}
 
 
 @cache
@@ -58,19 +52,22 @@ def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
     try:
         program = build(queue, spec.source + "\n", options=("-cl-kernel-arg-info", *spec.options))
     except BuildError as error:
-        raise _compile_error(error.cause, spec.source) from None
-    names = [n for n in program.get_info(cl.program_info.KERNEL_NAMES).split(";") if n]
+        log = re.sub(r"(?m)^source:(\d+): (error: )?", r"line \1: ", error.cause.partition("\n")[2])
+        raise Refused("compile", log[:4000], error.lines) from None
+    names = kernel_names(program)
     if spec.name not in names and (spec.name or len(names) != 1):
         wanted = f"no kernel named {spec.name}" if spec.name else "not exactly one kernel"
         raise Refused(
             "signature", f"The source has {wanted}. It has: {', '.join(names) or 'none'}."
         )
     kernel = cl.Kernel(program, spec.name or names[0])
+    outline = outline_of(queue.context, program.get_info(cl.program_info.SOURCE), spec.options)
+    unknown = tuple(Declared(f"argument{index}", "", "") for index in range(kernel.num_args))
     device, info = queue.device, cl.kernel_work_group_info
     required = tuple(kernel.get_work_group_info(info.COMPILE_WORK_GROUP_SIZE, device))
     return kernel, Compiled(
         name=kernel.function_name,
-        parameters=tuple(_parameter(kernel, index) for index in range(kernel.num_args)),
+        parameters=read_signature(kernel, outline) or unknown,
         group_limit=group_limit(kernel, device),
         device_group_limit=device.max_work_group_size,
         item_limits=tuple(device.max_work_item_sizes),
@@ -83,40 +80,10 @@ def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
     )
 
 
-def _compile_error(log: str, source: str) -> Refused:
-    if saved := re.search(r"\(source saved as (.*\.cl)\)\s*$", log):  # pyopencl leaves a copy.
-        with suppress(OSError):
-            Path(saved[1]).unlink()
-    errors = [message for message in parse_build_log(log) if message.rule == "error"][:5]
-    if not errors:
-        rows = re.split(r"Build on <.*>:", log)[-1].split("(options:")[0]
-        return Refused("compile", rows.strip()[:2000] or log[:2000])
-    shown = [f"line {e.line}: {e.message}\n{excerpt(source, e.line, e.column)}" for e in errors]
-    return Refused(
-        "compile", "\n".join(map(str.rstrip, shown)), tuple(sorted({e.line for e in errors}))
-    )
-
-
-def _parameter(kernel: cl.Kernel, index: int) -> Parameter:
-    info = cl.kernel_arg_info
-    try:
-        name, type_name, space = (
-            kernel.get_arg_info(index, what)
-            for what in (info.NAME, info.TYPE_NAME, info.ADDRESS_QUALIFIER)
-        )
-    except cl.Error:
-        return Parameter(f"argument{index}", "", "")
-    space = cl.kernel_arg_address_qualifier.to_string(space).lower()
-    type_name = type_name.replace(" ", "").strip("\0")
-    return Parameter(
-        name or f"argument{index}", type_name, "image" if "image2d_t" in type_name else space
-    )
-
-
-def _fitted(parameter: Parameter, value: Any) -> Any:
-    """`value` as this parameter takes it. Types that a typedef or a struct hides are let be."""
-    base = re.fullmatch(r"([a-z]+)(\d*)\*?", parameter.type_name)
-    declared = np.dtype(_DTYPES[base[1]]) if base and base[1] in _DTYPES else None
+def _fitted(parameter: Declared, value: Any) -> Any:
+    """`value` as this parameter takes it. Signs, vector lanes and structs are let be."""
+    element = parameter.dtype
+    declared = element[0] if element is not None and element.names else element
     given, spaces = getattr(value, "dtype", None), ["private"]
     if isinstance(value, Local):
         passed, spaces = "local memory", ["local"]
@@ -129,10 +96,10 @@ def _fitted(parameter: Parameter, value: Any) -> Any:
     else:
         passed = f"a scalar of type {type(value).__name__}"
     fits = parameter.space in ("", *spaces)
-    if given is not None and declared is not None and given.kind in "fiu":
-        fits &= given.itemsize == declared.itemsize and (given.kind == "f") == (
-            declared.kind == "f"
-        )
+    if given is not None and declared is not None and given.kind in "fiuc":
+        lane = np.empty(0, given).real.dtype  # A complex number is two floats.
+        fits &= lane.isnative and lane.itemsize == declared.itemsize
+        fits &= (lane.kind == "f") == (declared.kind == "f")
     elif fits and type(value) in (int, float, bool):
         whole = declared is not None and declared.kind != "f"
         if declared is not None and not (whole and isinstance(value, float)):
@@ -140,11 +107,8 @@ def _fitted(parameter: Parameter, value: Any) -> Any:
                 return declared.type(value)
         fits = False
     if not fits:
-        space = "" if parameter.space in ("private", "image") else f"{parameter.space} "
         raise Refused(
-            "signature",
-            f"The parameter {parameter.name} is declared as {space}{parameter.type_name}, and the "
-            f"host passes {passed}.",
+            "signature", f"The kernel declares `{parameter}`, and the host passes {passed}."
         )
     return value
 
@@ -247,7 +211,7 @@ class Bound:
                     index, self._stored[p.name].memory if p.name in self._stored else value
                 )
             except cl.Error as error:
-                raise Refused("signature", f"{p.name} ({p.type_name}): {error}") from None
+                raise Refused("signature", f"`{p}`: {error}") from None
         return lambda: cl.enqueue_nd_range_kernel(self.queue, self._kernel, global_size, local_size)
 
     def read(self) -> Outcome:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from clawkit.runtime.isolation.oclgrind import Finding
+from clawkit.findings import RunFinding
+from clawkit.runtime.building.signatures import Declared
 
 __all__ = ["Failure", "Image", "Local", "Outcome"]
 
@@ -54,18 +55,11 @@ class Launch:
 
 
 @dataclass(frozen=True)
-class Parameter:
-    name: str
-    type_name: str
-    space: str
-
-
-@dataclass(frozen=True)
 class Compiled:
     """What the driver says about a built kernel, and the device's limits on its groups."""
 
     name: str
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[Declared, ...]
     group_limit: int
     device_group_limit: int
     item_limits: Size
@@ -128,7 +122,7 @@ class Outcome:
     failure: Failure | None = None
     timing: Any = None
     printed: str = ""
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[RunFinding, ...] = ()
     unchecked: str = ""
 
 

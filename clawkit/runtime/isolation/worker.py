@@ -10,6 +10,7 @@ from typing import Any
 from clawkit.child import Child, ChildDied, ChildSilent
 from clawkit.paths import child_environment
 from clawkit.runtime.building.buildlog import excerpt
+from clawkit.runtime.building.programs import prepare
 from clawkit.runtime.isolation import guarded_launch
 from clawkit.runtime.isolation.guarded_launch import SIMULATOR
 from clawkit.runtime.isolation.launch import Compiled, Failure, Image, KernelSpec, Launch, Outcome
@@ -97,6 +98,8 @@ class Worker:
                 findings = [finding for finding in findings if finding.kind != "uninitialised"]
             if not findings:
                 return outcome
+            source = prepare(launch.kernel.source + "\n", options=launch.kernel.options).source
+            findings = [replace(found, lines=source.own_lines(found.lines)) for found in findings]
             failure = _explain(findings[0], launch)
             if failure.kind == "unsupported":
                 self.close()

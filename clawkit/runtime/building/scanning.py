@@ -1,4 +1,4 @@
-"""What a driver does not tell about a source: its functions, typedefs and uses of images.
+"""The one scanner of OpenCL C: its comments, functions, typedefs and uses of images.
 
 This reads text and is no C parser. What it cannot follow, it leaves out.
 """
@@ -9,27 +9,48 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from clawkit.runtime.building.includes import without_comments
-
 IMAGE_FUNCTION = re.compile(r"(read|write)_image(f|h|i|ui)|get_image_channel_data_type")
-_DIRECTIVE = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
+_LITERAL = re.compile(r"""'(?:\\.|[^'\\\n])'|\"(?:\\.|[^"\\\n])*\"""", re.DOTALL)
+_COMMENT = re.compile(rf"({_LITERAL.pattern})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_ATTRIBUTE = re.compile(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)")
+_DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 _ALIAS = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+([A-Za-z_]\w*)[ \t]*$", re.MULTILINE)
 _MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)\(([^)]*)\)(.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Function:
-    """`body` is None for a declaration."""
+    """`body` is None for a declaration. `span` runs from its name to its end."""
 
     name: str
     parameters: tuple[str, ...]
     body: str | None
     static: bool = False
+    span: tuple[int, int] = (0, 0)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n".join(" " * len(line) for line in found[0].split("\n"))
+
+
+def without_comments(text: str) -> str:
+    """Comments turned to spaces, so that lines and columns stay where they were."""
+    return _COMMENT.sub(lambda found: found[1] or _blank(found), text)
 
 
 def bare_code(source: str) -> str:
     """No comments, no strings and no continued lines."""
-    return re.sub(r'"(?:\\.|[^"\\\n])*"', '""', re.sub(r"\\\r?\n", "", without_comments(source)))
+    return _LITERAL.sub('""', re.sub(r"\\\r?\n", "", without_comments(source)))
+
+
+def definition(source: str, name: str) -> str | None:
+    """A function from the blank line above it, so with its comment, to its closing brace."""
+    code = _DIRECTIVE.sub(_blank, _LITERAL.sub(_blank, without_comments(source)))
+    for function in _functions(code):
+        if function.name == name and function.body:
+            start, end = function.span
+            return source[source.rfind("\n\n", 0, start) + 1 : end]
+    return None
 
 
 class Outline:
@@ -77,21 +98,22 @@ class Outline:
 
 
 def _functions(code: str) -> Iterator[Function]:
-    code = re.sub(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)", " ", code)
+    code = _ATTRIBUTE.sub(_blank, code)
     depth = start = opened = 0
     for mark in re.finditer(r"[{};]", code):
         if mark[0] == "{":
             opened, depth = opened if depth else mark.start(), depth + 1
             continue
-        depth -= mark[0] == "}"
+        depth = max(0, depth - (mark[0] == "}"))
         if depth:
             continue
         head = code[start : opened if mark[0] == "}" else mark.start()]
-        start = mark.end()
-        if found := re.search(r"\b(\w+)\s*\(([^()]*)\)\s*$", head):
-            body = code[opened:start] if mark[0] == "}" else None
+        if found := re.search(r"\b(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)\s*$", head):
+            body = code[opened : mark.end()] if mark[0] == "}" else None
             static = bool(re.search(r"\b(static|inline)\b", head))
-            yield Function(found[1], _names(found[2]), body, static)
+            span = start + found.start(), mark.end()
+            yield Function(found[1], _names(found[2]), body, static, span)
+        start = mark.end()
 
 
 def _names(parameters: str) -> tuple[str, ...]:
