@@ -108,7 +108,7 @@ class BufferLedger:
 
 def _caller() -> str:
     frame: FrameType = sys._getframe()
-    helpers = ("pyopencl", "clawkit.runtime")
+    helpers = ("pyopencl", "clawkit.runtime", __name__)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(helpers):
         frame = frame.f_back
     return f"{frame.f_code.co_qualname}, line {frame.f_lineno}"

@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
+import numpy as np
 from matplotlib.figure import Figure
 
-from clawkit.view.figures.diagrams import (
-    graph,
-)
+from clawkit.video import reference
+from clawkit.video.frames import FrameSize, moving_scene
+from clawkit.view.figures.diagrams import graph
 from clawkit.view.style import COLORS, new_figure
 
-__all__ = ["dependency_diagram"]
+__all__ = ["dependency_diagram", "frame_stages"]
+
+
+def frame_stages() -> Figure:
+    """One frame of a moving scene, as it comes in, half-way, and as it goes out."""
+    size = FrameSize(640, 360)
+    frames = moving_scene(size, 2)
+    _, residuals = reference.expected_residuals(frames, size)
+    y = frames[1][: size.pixels].reshape(360, 640)
+    u, v = frames[1][size.pixels :].reshape(2, 180, 320)
+    figure, panels = new_figure(1, 3, (9.6, 2.4), width_ratios=[2, 3, 3])
+    panels[0].imshow(np.block([[y], [u, v]]), cmap="gray")
+    panels[1].imshow(reference.sharpen(reference.to_rgb(frames[1], size)))
+    panels[2].imshow(residuals.swapaxes(1, 2).reshape(360, 640), cmap="RdBu", vmin=-60, vmax=60)
+    titles = ["in: Y, then U and V", "RGB, sharpened", "out: residuals"]
+    for axes, title in zip(panels, titles, strict=True):
+        axes.set(title=title, xticks=[], yticks=[])
+    return figure
 
 
 def dependency_diagram() -> Figure:

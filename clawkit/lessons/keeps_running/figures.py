@@ -5,13 +5,7 @@ from __future__ import annotations
 from matplotlib.figure import Figure
 
 from clawkit.video.soak import Soak
-from clawkit.view.figures.diagrams import (
-    BLUE,
-    GREEN,
-    ORANGE,
-    RED,
-    graph,
-)
+from clawkit.view.figures.diagrams import BLUE, GREEN, ORANGE, RED, graph
 from clawkit.view.style import COLORS, new_figure
 
 __all__ = ["plot_soak", "supervision_diagram"]

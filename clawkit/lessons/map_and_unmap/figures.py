@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from matplotlib.figure import Figure
 
-from clawkit.view.figures.diagrams import (
-    BLUE,
-    ORANGE,
-    RED,
-    arrow,
-    box,
-    sheet,
-)
+from clawkit.view.figures.diagrams import BLUE, ORANGE, RED, arrow, box, sheet
 
 __all__ = ["map_ownership"]
 

@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from matplotlib.figure import Figure
 
-from clawkit.view.figures.diagrams import (
-    BLUE,
-    GREEN,
-    ORANGE,
-    RED,
-    graph,
-)
+from clawkit.view.figures.diagrams import BLUE, GREEN, ORANGE, RED, graph
 from clawkit.view.style import new_figure
 
 __all__ = ["build_diagram"]

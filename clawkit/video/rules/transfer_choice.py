@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 import numpy as np
 import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.sweep import Point, Sweep
-from clawkit.measure.timing import time_call
+from clawkit.measure.timing import Timing, time_call
+from clawkit.measure.turns import in_turns
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.video.rules.transfers import STRATEGIES, Transfers
 
@@ -24,7 +28,9 @@ def time_transfers(
         allocate(queue, nbytes)  # Refuses a bad size before the host arrays are made.
     rng = np.random.default_rng()
     sent, stored = (rng.integers(0, 256, nbytes, np.uint8) for nbytes in sizes)
-    points = [point for name in STRATEGIES for point in _trial(queue, name, sent, stored)]
+    moves = {key: move for name in STRATEGIES for key, move in _checked(queue, name, sent, stored)}
+    timings = in_turns(moves, lambda key: moves[key](), turns=3)
+    points = [Point(name, timing, direction) for (name, direction), timing in timings.items()]
     title = "Array to buffer and back, host copies included"
     return Sweep(Origin.of(queue.device), title, "strategy", "gb_per_s", tuple(points))
 
@@ -37,7 +43,10 @@ def choose_transfers(
     return Transfers(queue, str(sweep.best("upload").x), str(sweep.best("download").x))
 
 
-def _trial(queue: cl.CommandQueue, name: str, sent: np.ndarray, stored: np.ndarray) -> list[Point]:
+def _checked(
+    queue: cl.CommandQueue, name: str, sent: np.ndarray, stored: np.ndarray
+) -> Iterator[tuple[tuple[str, str], Callable[[], Timing]]]:
+    """A function that times the strategy in each direction, once both have moved the data whole."""
     transfers = Transfers(queue, name, name)
     target, source, received = to_device(queue, ~sent), to_device(queue, stored), ~stored
     moves = {
@@ -52,7 +61,5 @@ def _trial(queue: cl.CommandQueue, name: str, sent: np.ndarray, stored: np.ndarr
             f"A {name} transfer changed the data on {queue.device.name}.",
             "Run `clawkit doctor`, and try another driver version.",
         )
-    return [
-        Point(name, time_call(queue, move, bytes_moved=nbytes, budget_seconds=0.02), direction)
-        for direction, (nbytes, move) in moves.items()
-    ]
+    for direction, (nbytes, move) in moves.items():
+        yield (name, direction), partial(time_call, queue, move, bytes_moved=nbytes, repeats=3)

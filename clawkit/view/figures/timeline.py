@@ -15,6 +15,8 @@ from clawkit.view.style import COLORS, MUTED, new_figure, plain
 __all__ = ["plot_timeline", "plot_timestamps"]
 
 MOST_ROWS = 40
+# Each kind has colours of its own, so that a copy keeps its colour whatever kernels run beside it.
+_FIRST_CHOICES = {"transfer": (0, 4, 5), "kernel": (1, 2, 3, 7)}
 _PHASES = {
     "queued → submitted": "#D9D9D9",
     "submitted → started": COLORS[4],
@@ -87,8 +89,12 @@ def plot_timestamps(live: Timeline, recorded: Timeline | None = None) -> Figure:
 
 
 def _colors(timelines: list[Timeline]) -> dict[str, str]:
-    names = dict.fromkeys(span.name for timeline in timelines for span in timeline.spans)
-    return {name: COLORS[index % len(COLORS)] for index, name in enumerate(names)}
+    colors: dict[str, str] = {}
+    for span in (span for timeline in timelines for span in timeline.spans):
+        if span.name not in colors:
+            choices = [COLORS[index] for index in _FIRST_CHOICES.get(span.kind, (6,))]
+            colors[span.name] = min([*choices, *COLORS], key=list(colors.values()).count)
+    return colors
 
 
 def _legend(figure: Figure, colors: dict[str, str]) -> None:
@@ -103,7 +109,8 @@ def _time_axis(axes: Axes, timeline: Timeline, seconds: float) -> float:
     unit, scale = ("s", 1.0) if seconds >= 2 else ("ms", 1e3) if seconds >= 2e-3 else ("µs", 1e6)
     how = ", by the wall clock: the event timer is not usable" if timeline.clock == "wall" else ""
     axes.set_xlabel(f"time ({unit}){how}")
-    axes.set_xlim(0, 1.01 * seconds * scale or 1)
+    length = seconds * scale or 1
+    axes.set_xlim(-0.01 * length, 1.01 * length)  # The axis would hide a tick at zero.
     axes.grid(axis="x")
     if not timeline.spans:
         note = plain(textwrap.fill(timeline.note or "Nothing was recorded.", 70))
