@@ -4,6 +4,7 @@
 #   [linux], [osx], [win]   only on that system
 #   optional: GROUP         left out, with the rest of GROUP, where conda-forge cannot supply it
 # Afterwards pip installs clawkit itself, and whatever pyproject.toml asks for that is missing.
+# After changing a package here or there, run `python start.py lock`.
 name: clawkit
 channels:
   - conda-forge

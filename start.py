@@ -5,6 +5,8 @@
   python start.py test [--full]      run all tests
   python start.py run CMD...         run a command in the environment
   python start.py setup [--rebuild]  only make the environment
+  python start.py setup --locked     make it from environment.lock.yml's versions, from now on
+  python start.py lock               rewrite that file; it is for conda on x86-64 Linux
   python start.py solve PLATFORM     show what conda would be asked for on, say, osx-arm64
   python start.py pack               fill wheels/, from which set-up then needs no network
 
@@ -31,10 +33,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = Path(os.environ.get("CLAWKIT_ENV") or ROOT / ".clawkit-env").expanduser().resolve()
 PREFIX, INTEL, STATE, LOCK = (HOME / n for n in ("env", "intel", "state.json", "clawkit.lock"))
-WHEELS = ROOT / "wheels"
+LOG, WHEELS, VERSIONS = HOME / "setup.log", ROOT / "wheels", ROOT / "environment.lock.yml"
+PINS = PREFIX / "locked-for-pip.txt"  # Only a locked environment has it.
 WINDOWS = sys.platform == "win32"
 SYSTEM = "win" if WINDOWS else "osx" if sys.platform == "darwin" else "linux"
 HAS_INTEL_RUNTIME = SYSTEM != "osx" and platform.machine().lower() in ("x86_64", "amd64")
+LOCKED_ON = ("linux", "x86_64")
 INTEL_PACKAGES = ["intel-opencl-rt", "intel-cmplr-lib-rt"]
 PROJECT = f"{ROOT}[test,vtk,oclgrind]"
 MPI_PACKAGES = ["mpi4py", "ipyparallel", *([] if WINDOWS else ["mpich"])]
@@ -49,17 +53,17 @@ def say(text: str) -> None:
     print(f"start.py: {text}", file=sys.stderr, flush=True)
 
 
-def succeeds(*command: object, quiet: bool = False, env: dict[str, str] | None = None) -> bool:
+def succeeds(*command: object, log: Path | str = LOG, env: dict[str, str] | None = None) -> bool:
     """Run a set-up step, leaving standard input and output to the user's own command."""
-    sink = subprocess.DEVNULL if quiet else 2
-    # A step inherits the lock, so one that outlives a killed start.py still holds the next back.
-    try:
-        return not subprocess.call(
-            list(map(str, command)), stdin=subprocess.DEVNULL, stdout=sink, stderr=sink, env=env,
-            pass_fds=held_locks,
-        )  # fmt: skip
-    except OSError:
-        return False
+    words = list(map(str, command))
+    with open(log, "a", encoding="utf-8", errors="replace") as sink:
+        print("\n$", *words, file=sink, flush=True)
+        streams: dict = {"stdin": subprocess.DEVNULL, "stdout": sink, "stderr": sink}
+        try:  # A step inherits the lock: one that outlives a killed start.py holds the next back.
+            return not subprocess.call(words, env=env, pass_fds=held_locks, **streams)
+        except OSError as error:
+            print(error, file=sink)
+            return False
 
 
 def python() -> Path:
@@ -82,12 +86,14 @@ def activated() -> dict[str, str]:
     return {**env, "PYTHONNOUSERSITE": "1", "JUPYTER_PREFER_ENV_PATH": "1"}
 
 
-def read_environment(system: str) -> tuple[list[str], dict[str, list[str]]]:
+def read_environment(
+    system: str, file: str = "environment.yml"
+) -> tuple[list[str], dict[str, list[str]]]:
     """environment.yml as its channels and its packages by group; "" and "pip" are required."""
     channels: list[str] = []
     groups: dict[str, list[str]] = {"": [], "pip": []}
     section, pip_indent = "", None
-    for line in (ROOT / "environment.yml").read_text(encoding="utf-8-sig").splitlines():
+    for line in (ROOT / file).read_text(encoding="utf-8-sig").splitlines():
         if heading := re.match(r"(\w+):", line):
             section = heading[1]
         if not (item := re.match(r"(\s*)-\s+(.*?)\s*(\s#.*)?$", line)):
@@ -121,9 +127,7 @@ def find_installer() -> str:
     return "pip"
 
 
-def conda(
-    tool: str, specs: list[str], target: str = "", real: bool = False, loud: bool = False
-) -> bool:
+def conda(tool: str, specs: list[str], target: str = "", real: bool = False) -> bool:
     """Install `specs`, or only solve for them: here, or on the conda platform `target`."""
     channels = [f"--channel={name}" for name in read_environment(SYSTEM)[0]]
     env = dict(os.environ)
@@ -135,7 +139,7 @@ def conda(
         verb = "install" if real and (PREFIX / "conda-meta").is_dir() else "create"
         where = ["--prefix", PREFIX] if real else ["--dry-run", "--prefix", Path(scratch, "env")]
         options = ["--yes", "--override-channels", *channels, "--file", listing, *where]
-        return succeeds(tool, verb, *options, quiet=not (real or loud), env=env)
+        return succeeds(tool, verb, *options, env=env)
 
 
 def solvable(tool: str, target: str = "") -> list[str]:
@@ -145,10 +149,10 @@ def solvable(tool: str, target: str = "") -> list[str]:
     everything = specs + [spec for group in groups.values() for spec in group]
     if conda(tool, everything, target):
         return everything
-    if not conda(tool, specs, target, loud=True):
+    if not conda(tool, specs, target):
         raise SetupError(
-            f"{Path(tool).name} cannot solve environment.yml; its message is above. Check the "
-            "network and any line that you changed, or set CLAWKIT_INSTALLER=pip."
+            f"{Path(tool).name} cannot solve environment.yml. Check the network and "
+            "any line that you changed, or set CLAWKIT_INSTALLER=pip."
         )
     for name, group in groups.items():
         if conda(tool, specs + group, target):
@@ -161,7 +165,7 @@ def solvable(tool: str, target: str = "") -> list[str]:
 def make_venv() -> None:
     names = [sys.executable, *(f"python3.{minor}" for minor in (12, 13, 11, 14)), "python3"]
     recent = "import sys; sys.exit(sys.version_info < (3, 11))"
-    base = next((name for name in names if succeeds(name, "-c", recent, quiet=True)), None)
+    base = next((name for name in names if succeeds(name, "-c", recent)), None)
     if not base:
         raise SetupError("Python 3.11 or later was not found. Install it, or micromamba.")
     if not succeeds(base, "-m", "venv", PREFIX):
@@ -171,7 +175,8 @@ def make_venv() -> None:
 def pip(*arguments: object) -> bool:
     offline = ["--no-index", "--find-links", WHEELS] if any(WHEELS.glob("*.whl")) else []
     command = [python(), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
-    return succeeds(*command, *offline, *arguments, env=activated())
+    pinned = ["--constraint", PINS] if PINS.exists() else []
+    return succeeds(*command, *offline, *pinned, *arguments, env=activated())
 
 
 def intel_library() -> Path | None:
@@ -196,8 +201,9 @@ def ensure_device() -> None:
     def doctor(*options: object) -> bool:
         passing = ("OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "CLAWKIT_DEVICE", "PYOPENCL_CTX")
         env = {name: value for name, value in activated().items() if name not in passing}
-        return succeeds(python(), "-m", "clawkit", "doctor", *options, quiet=True, env=env)
+        return succeeds(python(), "-m", "clawkit", "doctor", *options, env=env)
 
+    say("trying the OpenCL devices")
     if doctor():
         return
     library = install_intel()
@@ -205,17 +211,21 @@ def ensure_device() -> None:
         say("no device works yet. `python start.py run clawkit doctor` says why, and what to do")
 
 
-def install(tool: str) -> None:
+def install(tool: str, locked: bool) -> None:
+    groups = read_environment(SYSTEM, VERSIONS.name if locked else "environment.yml")[1]
     if tool == "pip" and not python().exists():
         make_venv()
-    elif tool != "pip" and not conda(tool, solvable(tool), real=True):
+    elif tool != "pip" and not conda(tool, groups[""] if locked else solvable(tool), real=True):
         raise SetupError("The packages were not installed. Check the network and the disk space.")
-    if not pip("--editable", PROJECT, *read_environment(SYSTEM)[1]["pip"]):
+    if locked:
+        PINS.write_text("\n".join(groups["pip"]))
+    say("installing clawkit, and what else it needs, with pip")
+    if not pip("--editable", PROJECT, *(["--no-build-isolation"] if locked else groups["pip"])):
         raise SetupError(
-            f"pip failed; its message is above. {WHEELS} must have been packed with this version "
-            "of Python on this kind of machine; delete it to use the network."
+            f"pip failed. {WHEELS} must have been packed with this version of Python on this "
+            "kind of machine; delete it to use the network."
             if WHEELS.is_dir()
-            else "pip failed; its message is above. Check the network, then start again."
+            else "pip failed. Check the network, then start again."
         )
     if tool == "pip" and not pip("--only-binary=:all:", *MPI_PACKAGES):
         say("MPI is not to be had here; only lesson 20 uses it")
@@ -253,8 +263,9 @@ def exclusive() -> Iterator[None]:
             held_locks.clear()
 
 
-def wanted() -> str:
-    files = [(ROOT / name).read_bytes() for name in ("environment.yml", "pyproject.toml")]
+def wanted(locked: bool) -> str:
+    names = ["environment.yml", "pyproject.toml", *([VERSIONS.name] if locked else [])]
+    files = [(ROOT / name).read_bytes() for name in names]
     return hashlib.sha256(b"\0".join([*files, os.fsencode(ROOT)])).hexdigest()
 
 
@@ -269,29 +280,36 @@ def finished_state() -> dict[str, object]:
         return {}
     packages = "map(importlib.util.find_spec, ['jupyterlab', 'numpy', 'pyopencl'])"
     whole = f"import importlib.util, sys; sys.exit(not all({packages}))"
-    return state if succeeds(python(), "-c", whole, quiet=True, env=activated()) else {}
+    return state if succeeds(python(), "-c", whole, log=os.devnull, env=activated()) else {}
 
 
-def set_up(rebuild: bool = False) -> None:
-    if not rebuild and finished_state().get("inputs") == wanted():
+def set_up(rebuild: bool = False, locked: bool = False) -> None:
+    if locked and (find_installer() == "pip" or (SYSTEM, platform.machine()) != LOCKED_ON):
+        say(f"{VERSIONS.name} is for conda on x86-64 Linux; using environment.yml instead")
+        locked = False
+    locked |= PINS.exists() and not rebuild and os.getenv("CLAWKIT_INSTALLER") != "pip"
+    if not rebuild and finished_state().get("inputs") == wanted(locked):
         return
     with exclusive():
-        before, inputs = {} if rebuild else finished_state(), wanted()
+        before, inputs = {} if rebuild else finished_state(), wanted(locked)
         if before.get("inputs") == inputs:
             return
-        tool = "pip" if before.get("venv") else find_installer()
+        tool = "pip" if before.get("venv") and not locked else find_installer()
         if before.get("venv") != (tool == "pip"):
             before = {}
+        LOG.write_text("")
         STATE.unlink(missing_ok=True)  # Whatever stops us from here on, the next start rebuilds.
+        if locked:
+            say(f"keeping to {VERSIONS.name}, until `python start.py setup --rebuild`")
         if before:
-            say("environment.yml or pyproject.toml has changed; updating the environment")
+            say("the list of packages has changed; updating the environment")
         else:
             verb = "rebuilding" if PREFIX.exists() else "making"
             say(f"{verb} the environment in {HOME} with {Path(tool).name}; allow a few minutes")
             if PREFIX.exists():
                 shutil.rmtree(PREFIX)
         try:
-            install(tool)
+            install(tool, locked)
         except SetupError:
             if before:  # A refused update is no reason to throw a working environment away.
                 STATE.write_text(json.dumps(before))
@@ -302,14 +320,9 @@ def set_up(rebuild: bool = False) -> None:
 
 
 def pack() -> None:
-    packages = [
-        PROJECT,
-        "hatchling",
-        "editables",
-        *MPI_PACKAGES,
-        *read_environment(SYSTEM)[1]["pip"],
-    ]
-    packages += INTEL_PACKAGES if HAS_INTEL_RUNTIME else []
+    packages = [PROJECT, "hatchling", "editables", *MPI_PACKAGES]
+    packages += read_environment(SYSTEM)[1]["pip"] + (INTEL_PACKAGES if HAS_INTEL_RUNTIME else [])
+    say(f"fetching wheels into {WHEELS}")
     version = platform.python_version().rpartition(".")[0]
     # For the first patch release, since some wheels refuse a Python a little older than ours.
     options = ["--only-binary=:all:", f"--python-version={version}.0", "--dest", WHEELS]
@@ -332,14 +345,18 @@ def main(arguments: list[str]) -> int:
     verb, rest = (arguments[0], arguments[1:]) if arguments else ("lab", [])
     if verb in ("-h", "--help", "help"):
         print(__doc__)
-    elif verb == "setup" and rest in ([], ["--rebuild"]):
-        set_up(rebuild=bool(rest))
+    elif verb == "setup" and set(rest) <= {"--rebuild", "--locked"}:
+        set_up("--rebuild" in rest, "--locked" in rest)
+    elif verb == "lock" and not rest:
+        return become([sys.executable, str(ROOT / ".ci" / "write_lock.py")], dict(os.environ))
     elif verb == "pack" and not rest:
-        pack()
+        with exclusive():
+            pack()
     elif verb == "solve" and len(rest) == 1:
         if (tool := find_installer()) == "pip":
             raise SetupError("Solving needs micromamba, mamba or conda. Install one of them.")
-        print("\n".join(solvable(tool, rest[0])))
+        with exclusive():
+            print("\n".join(solvable(tool, rest[0])))
     elif verb == "run" and (command := rest[rest[:1] == ["--"] :]):
         set_up()
         return become(command, activated())
@@ -365,7 +382,7 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except (SetupError, OSError) as error:
-        say(str(error))
+        say(f"{error}\nThe installers' messages are in {LOG}" if LOG.is_file() else str(error))
         sys.exit(2)
     except KeyboardInterrupt:
         say("stopped; the next start repairs whatever was left unfinished")

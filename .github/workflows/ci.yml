@@ -27,8 +27,11 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - run: python3 start.py setup --locked
       - run: python3 start.py run clawkit doctor
       - run: python3 start.py test ${{ inputs.full && '--full' || '' }}
+      - if: failure()
+        run: cat .clawkit-env/setup.log
 
   pip-and-wheel:
     name: Without conda, and from a wheel in a clean environment
@@ -43,3 +46,5 @@ jobs:
           python-version: "3.11"
       - run: python start.py run clawkit doctor
       - run: python start.py test --full tests/install notebooks/00_start_here.ipynb
+      - if: failure()
+        run: cat .clawkit-env/setup.log

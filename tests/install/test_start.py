@@ -1,6 +1,7 @@
 """start.py's decisions, with a stand-in for micromamba that logs what it is asked for."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ verb=$1
 while [ $# -gt 0 ]; do
   case $1 in --file) specs=$2;; --prefix) prefix=$2;; --dry-run) dry=1;; esac; shift
 done
-if [ -n "$UNSOLVABLE" ] && grep -q "$UNSOLVABLE" "$specs"; then exit 1; fi
+if [ -n "$UNSOLVABLE" ] && grep "$UNSOLVABLE" "$specs"; then echo "is not there"; exit 1; fi
 [ -n "$dry" ] && exit 0
 echo "$verb" $(cat "$specs") >> "$LOG"
 mkdir -p "$prefix/bin" "$prefix/conda-meta"
@@ -41,7 +42,7 @@ def checkout(tmp_path):
     root, tools = tmp_path / "a checkout", tmp_path / "tools"
     root.mkdir()
     tools.mkdir()
-    for name in ("start.py", "environment.yml", "pyproject.toml"):
+    for name in ("start.py", "environment.yml", "environment.lock.yml", "pyproject.toml"):
         shutil.copy(start.ROOT / name, root)
     for name, text in (("micromamba", MICROMAMBA), ("python-stand-in", PYTHON)):
         (tools / name).write_text(text)
@@ -74,7 +75,8 @@ def add_package(root, name):
 def test_run_leaves_input_output_and_status_to_the_command(checkout):
     result = run(checkout, "run", "sh", "-c", "cat; exit 7", stdin="mine")
     assert (result.stdout, result.returncode) == ("mine", 7)
-    assert "chatter" in result.stderr
+    assert "chatter" not in result.stderr and 1 < len(result.stderr.splitlines()) < 8
+    assert "more chatter" in (checkout / ".clawkit-env" / "setup.log").read_text()
     again = run(checkout, "run", "sh", "-c", "command -v python")
     assert again.stdout == f"{checkout.resolve()}/.clawkit-env/env/bin/python\n"
     assert again.stderr == ""
@@ -97,6 +99,22 @@ def test_a_changed_environment_file_is_applied_in_place(checkout):
     ]
 
 
+@pytest.mark.skipif((start.SYSTEM, platform.machine()) != start.LOCKED_ON, reason="has no lock")
+def test_a_locked_environment_stays_locked_until_it_is_rebuilt(checkout):
+    locked = yaml.safe_load((checkout / "environment.lock.yml").read_text())["dependencies"]
+    pins = checkout / ".clawkit-env" / "env" / start.PINS.name
+    run(checkout, "setup", "--locked")
+    assert pins.read_text().split() == locked[-1]["pip"]
+    assert f"--constraint {pins.resolve()}" in (pins.parents[1] / "setup.log").read_text()
+    assert run(checkout, "run", "true").stderr == ""
+    add_package(checkout, "scipy")
+    assert "keeping to environment.lock.yml" in run(checkout, "setup").stderr
+    run(checkout, "setup", "--rebuild")
+    first, second, rebuilt = installs(checkout)
+    assert first[1:] == second[1:] == locked[:-1]
+    assert "scipy" in rebuilt and not pins.exists()
+
+
 def test_a_refused_update_keeps_the_environment(checkout):
     run(checkout, "setup")
     original = (checkout / "environment.yml").read_text()
@@ -104,6 +122,8 @@ def test_a_refused_update_keeps_the_environment(checkout):
     result = run(checkout, "setup", UNSOLVABLE="nonesuch")
     assert result.returncode == 2
     assert "cannot solve" in result.stderr
+    log = Path(result.stderr.partition("messages are in ")[2].strip())
+    assert "nonesuch\nis not there" in log.read_text()
     (checkout / "environment.yml").write_text(original)
     assert run(checkout, "setup").returncode == 0
     assert len(installs(checkout)) == 1
