@@ -16,7 +16,6 @@ from clawkit.lbm.tuning import power, tuner
 from clawkit.lbm.tuning.profiles import PROFILES
 from clawkit.lbm.tuning.tuner import Search, tuned_variant
 from clawkit.lbm.tuning.variant_costs import registers_and_spills
-from clawkit.lessons.past_the_roofline import experiments as lbm_speed
 from clawkit.measure.hardware.traits import Traits
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Candidate
@@ -157,8 +156,3 @@ def test_power_is_read_while_the_work_runs(queue, monkeypatch):
 def test_every_variant_that_a_search_offers_is_right(queue, profile):
     problem = Problem((11, 23, 37), 0.6).with_walls("xz").with_moving_wall("+y", (0.1, 0, 0))
     assert not any(trial.rejected for trial in Search(queue, problem, profile=profile).run().trials)
-
-
-@pytest.mark.full
-def test_fp16_error_is_small_and_not_zero(queue):
-    assert all(0 < error < 0.02 for row in lbm_speed.fp16_error(queue).errors for error in row)

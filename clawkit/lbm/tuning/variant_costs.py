@@ -77,7 +77,7 @@ class VariantReport(Measurement):
             "binary size": f"{self.binary_bytes / 1000:,.0f} kB",
             "registers": told(self.registers, "{}"),
             "spills": told(self.spill_bytes, "{} bytes"),
-            "local memory": f"{self.local_bytes:,} bytes",
+            "local memory": f"{self.local_bytes / 1000:,.0f} kB",
             "start-up": f"{self.startup_seconds * 1000:,.0f} ms",
             "memory": f"{self.bytes_per_cell:.0f} bytes a cell",
             "power": told(self.watts, "{:.0f} W"),

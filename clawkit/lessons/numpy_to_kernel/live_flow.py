@@ -24,6 +24,11 @@ MOST_STEPS = 40  # A fast device would otherwise shed vortices faster than the e
 UNATTENDED_SECONDS = 300
 REYNOLDS = (5, 10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1000, 3000)
 _SHOWN = np.s_[:, 2:-6]  # Without the inflow and the cells that the exit disturbs.
+# Each frame shows this for a second, so the browser drops it by itself if the kernel has gone.
+_RATE = (
+    "<style>@keyframes clawkit-fresh{from,to{visibility:visible}}</style>"
+    '<span style="visibility:hidden;animation:clawkit-fresh 1s">%.0f frames a second.</span>'
+)
 
 
 class LiveFlow:
@@ -53,7 +58,7 @@ class LiveFlow:
         row = ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
         self.widget = ipywidgets.VBox([row, ipywidgets.Box([self.image]), self.status])
         self.widget.add_class("clawkit-live-flow")
-        self._show(first_steps, "paused")
+        self._show(first_steps, "It is paused.")
         self._placed, self._restarting = self.obstacle.value, False
         self.playing.observe(self._toggle, "value")
         self.reynolds.observe(self._changed, "value")
@@ -75,13 +80,13 @@ class LiveFlow:
         """While playing, the next frame reads the controls, so a dragged slider queues nothing."""
         self._touched = time.monotonic()
         if not self.playing.value:
-            self._frame(0, "paused")
+            self._frame(0, "It is paused.")
 
     def _play(self) -> None:
         period = FRAME_SECONDS
         while self._thread is threading.current_thread():
             start = time.perf_counter()
-            if not self._frame(round(self._steps_per_frame), f"{1 / period:.0f} frames a second"):
+            if not self._frame(round(self._steps_per_frame), _RATE % (1 / period)):
                 return
             # A slow device takes fewer steps a frame, not fewer frames a second.
             spent = time.perf_counter() - start
@@ -92,7 +97,7 @@ class LiveFlow:
             if time.monotonic() - self._touched > UNATTENDED_SECONDS:
                 self.playing.value = False
         if not self.playing.value:
-            self._frame(0, "paused")
+            self._frame(0, "It is paused.")
 
     def _frame(self, steps: int, pace: str) -> bool:
         try:
@@ -121,7 +126,7 @@ class LiveFlow:
         tau = 0.5 + 3 * SPEED * BODY_CELLS / self.tunnel.reynolds
         self.status.value = (
             f"Red spins anticlockwise, blue clockwise. Step {self.tunnel.steps:,}, "
-            f"τ = {tau:.4f}, {pace}."
+            f"τ = {tau:.4f}. {pace}"
         )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
