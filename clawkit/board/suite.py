@@ -14,13 +14,15 @@ from clawkit.errors import ClawkitError
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
 from clawkit.lbm.tuning import speed
-from clawkit.measure.benchmarking import by_kind
-from clawkit.measure.hardware import launch_cost, roof_kernels, strides
+from clawkit.measure.benchmarking import by_kind, fitting, verify
+from clawkit.measure.hardware import roof_kernels
 from clawkit.measure.hardware.roofline import peak_gb_per_s, peak_gflop_per_s
-from clawkit.measure.timing import time_launch
+from clawkit.measure.timing import time_call, time_launch
 from clawkit.ops.catalogue import operators
 from clawkit.ops.job import Job
-from clawkit.runtime.building.programs import kernel_source
+from clawkit.runtime.buffers import allocate, from_device, to_device
+from clawkit.runtime.building.programs import build_kernel, kernel_source
+from clawkit.runtime.ranges import group_size
 
 _TURN_SECONDS = 0.04
 
@@ -110,15 +112,37 @@ def _cached_reads(queue: cl.CommandQueue) -> Workload:
 
 
 def _strided_copy(queue: cl.CommandQueue) -> Workload:
+    kernel = build_kernel(queue, "bench/stride.cl", "strided_copy")
+    n = fitting(queue, by_kind(queue, gpu=2**28, cpu=2**24, simulator=2**12)) // 4
+    x = np.random.default_rng(0).random(n, np.float32)
+    x_d, y_d = to_device(queue, x), allocate(queue, x.nbytes)
+    sizes = (n,), (group_size(kernel, queue.device),)
+    launch = partial(kernel, queue, *sizes, x_d, y_d, np.uint32(4), np.uint32(n.bit_length() - 1))
+    launch()
+    verify("strided_copy", from_device(queue, y_d), x.reshape(-1, 4).T.ravel())
+
     def rate() -> float:
-        return peak_gb_per_s(strides.coalescing_sweep(queue).at(4))
+        return peak_gb_per_s(time_launch(queue, launch, bytes_moved=2 * x.nbytes, repeats=6))
 
     return Workload(rate, "GB/s", "memory", kernel_source("bench/stride.cl"))
 
 
 def _launches(queue: cl.CommandQueue) -> Workload:
-    def rate() -> float:
-        return 1e-3 / min(launch_cost.launch_sweep(queue).at("wait once").samples_seconds)
+    kernel = build_kernel(queue, "bench/launch.cl", "add_one")
+    group = (group_size(kernel, queue.device),)
+    x = np.random.default_rng(0).random((128, 256), np.float32)
+    x_d = to_device(queue, x)
+    kernel.set_args(x_d)
+
+    def launch_each_row() -> None:
+        for start in range(0, x.size, 256):
+            cl.enqueue_nd_range_kernel(queue, kernel, (256,), group, (start,))
+
+    launch_each_row()
+    verify("add_one", from_device(queue, x_d, x.shape), x + 1)
+
+    def rate(_alive: cl.Buffer = x_d) -> float:  # A kernel does not keep its buffers.
+        return 1e-3 * len(x) / min(time_call(queue, launch_each_row, repeats=6).samples_seconds)
 
     return Workload(rate, "launches/ms", "compute", kernel_source("bench/launch.cl"))
 

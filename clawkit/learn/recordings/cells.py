@@ -11,10 +11,11 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import pyopencl as cl
 
-from clawkit.learn.course import Lesson
+from clawkit.learn.course import Lesson, lessons
 from clawkit.measure.results import Measurement
 
 
@@ -40,6 +41,19 @@ def as_function(lesson: Lesson, name: str, script: str) -> Callable[..., Measure
     run.__module__, run.__name__, run.__qualname__ = f"clawkit.lessons.{lesson.name}", name, name
     run.__doc__ = f"What the cell tagged `record:{name}` in {lesson.notebook.name} measures."
     return run
+
+
+def run_cells(measurement: str, **given: object) -> dict[str, Any]:
+    """The variables that the cells behind "lesson.name" leave, with `given` overruling theirs."""
+    topic, _, name = measurement.partition(".")
+    (lesson,) = (one for one in lessons() if one.name == topic)
+    tree = ast.parse(scripts(lesson)[name])
+    tree.body = [
+        n for n in tree.body if not (isinstance(n, ast.Assign) and _assigned(n) & {*given})
+    ]
+    variables = {"__name__": "__main__", **given}
+    exec(compile(tree, f"<cells of {lesson.notebook.name}>", "exec"), variables)
+    return variables
 
 
 def _statements(source: str, until: list[str]) -> Iterator[str]:

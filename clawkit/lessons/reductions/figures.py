@@ -45,7 +45,7 @@ def climb_the_roofline(
 
     `traffic` holds, for each rung, the bytes that it asks for as a multiple of the least.
     """
-    names = [str(point.x) for point in live[1].points]
+    names = [str(point.x) for point in live[1].points if point.x in traffic]
 
     def so_far(sweep: Sweep, count: int) -> dict[str, Timing]:
         timings = {str(point.x): point.timing for point in sweep.points}

@@ -11,9 +11,9 @@ import pyopencl as cl
 from clawkit import paths, storage
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure.hardware.lockstep import best_width, width_sweep
+from clawkit.measure.hardware.banks import bank_count, bank_sweep
 from clawkit.measure.hardware.roofline import measure_bandwidth
-from clawkit.measure.hardware.strides import bank_count, bank_sweep
+from clawkit.measure.hardware.vector_width import best_width, width_sweep
 from clawkit.measure.results import Measurement
 
 __all__ = ["Traits", "measure_traits"]

@@ -31,11 +31,14 @@ def roofline_figure(
     *,
     path: bool = False,
     title: str = "",
+    other_roofs: Mapping[str, float] | None = None,
+    recorded_other_roofs: Mapping[str, float] | None = None,
 ) -> Figure:
     """A roofline with `kernels` on it, and a second panel if `recorded_roofs` are given.
 
     `kernels` maps labels to timings that declare bytes and FLOPs, or is a sweep of such timings.
-    With `path`, arrows join them in order, as the steps of a ladder.
+    With `path`, arrows join them in order, as the steps of a ladder. `other_roofs` names further
+    slopes in GB/s, such as a cache.
     """
     panels = [(roofs, kernels, LIVE)]
     if recorded_roofs is not None:
@@ -44,7 +47,8 @@ def roofline_figure(
     size = (9.6 if recorded_roofs else 6.4, 3.7 + 0.17 * rows)
     figure, grid = new_figure(1, len(panels), size, squeeze=False)
     for index, (axes, (ceilings, placed, color)) in enumerate(zip(grid[0], panels, strict=True)):
-        draw_roofline(axes, ceilings, placed, path=path, color=color)
+        slopes = recorded_other_roofs if index else other_roofs
+        draw_roofline(axes, ceilings, placed, path=path, color=color, other_roofs=slopes)
         axes.set_title(
             plain(f"{ceilings.origin.device[:60]}\nread from {ceilings.source[:60]}")
             if ceilings.source

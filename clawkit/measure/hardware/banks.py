@@ -1,4 +1,4 @@
-"""What a stride costs: coalescing in global memory, and bank conflicts in local memory."""
+"""How many banks a device's local memory has, from what a stride costs there."""
 
 from __future__ import annotations
 
@@ -13,44 +13,10 @@ from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.ranges import group_size
 
-__all__ = ["bank_count", "bank_sweep", "coalescing_sweep"]
+__all__ = ["bank_count", "bank_sweep"]
 
 POWERS, ODD = "power of two", "odd"
 _ROW_WORDS = 128
-
-
-def coalescing_sweep(queue: cl.CommandQueue) -> Sweep:
-    """The useful bandwidth of a copy whose neighbouring work-items read 1 to 64 floats apart."""
-    kernel = build_kernel(queue, "bench/stride.cl", "strided_copy")
-    group = group_size(kernel, queue.device)
-    nbytes = benchmarking.fitting(
-        queue, benchmarking.by_kind(queue, gpu=2**28, cpu=2**24, simulator=2**12)
-    )
-    x, y = benchmarking.filled(queue, nbytes), benchmarking.filled(queue, nbytes)
-
-    def launch(stride: int, n: int) -> cl.Event:
-        log2_n = np.uint32(n.bit_length() - 1)
-        return kernel(queue, (n,), (group,), x, y, np.uint32(stride), log2_n)
-
-    strides = [2**k for k in range(7)]
-    sample = np.random.default_rng(0).random(1024, np.float32)
-    cl.enqueue_copy(queue, x, sample)
-    for stride in strides:
-        launch(stride, sample.size)
-        wanted = sample.reshape(-1, stride).T.ravel()
-        benchmarking.verify("strided_copy", from_device(queue, y, sample.size), wanted)
-
-    def time_one(stride: int) -> Timing:
-        return time_launch(
-            queue, lambda: launch(stride, nbytes // 4), bytes_moved=2 * nbytes, repeats=2
-        )
-
-    return benchmarking.as_sweep(
-        "Coalescing: the same bytes in another order",
-        "stride between neighbours (floats)",
-        "gb_per_s",
-        in_turns(strides, time_one, turns=3),
-    )
 
 
 def bank_sweep(queue: cl.CommandQueue) -> Sweep:
