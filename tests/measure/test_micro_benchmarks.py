@@ -4,9 +4,9 @@ import pytest
 from clawkit.devices.discovery import device_kind
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.lessons.micro_benchmarks import caches
 from clawkit.measure import benchmarking
-from clawkit.measure.hardware import launch_cost, lockstep, strides, traits
+from clawkit.measure.hardware import banks as strides
+from clawkit.measure.hardware import traits, vector_width
 from clawkit.measure.timing import Timing
 from clawkit.measure.turns import in_turns
 
@@ -46,22 +46,8 @@ def test_a_cost_that_grows_with_every_stride_is_not_banks():
     assert strides.bank_count(strided(lambda stride: min(stride, 16))) is None
 
 
-def test_memory_levels_are_read_through_a_spike():
-    sizes = [m << k for k in range(11, 27) for m in (2, 3)]
-    seconds = {n: 1e-9 if n <= 2**15 else 5e-9 if n <= 2**21 else 9e-8 for n in sizes}
-    seconds[2**17] = 2e-7
-    levels = caches.memory_levels(sweep(seconds))
-    assert [level.capacity_bytes for level in levels] == [2**15, 2**21, None]
-    assert [level.latency_seconds for level in levels] == [1e-9, 5e-9, 9e-8]
-
-
-@pytest.mark.parametrize(("width", "found"), [(32, 32), (8, 8), (1, None)])
-def test_lockstep_width(width, found):
-    assert lockstep.lockstep_width(sweep({2**k: 1 + (2**k < width) for k in range(8)})) == found
-
-
 def test_a_tie_goes_to_the_narrower_vector():
-    assert lockstep.best_width(sweep({1: 2, 2: 1.2, 4: 1.005, 8: 1, 16: 3})) == 4
+    assert vector_width.best_width(sweep({1: 2, 2: 1.2, 4: 1.005, 8: 1, 16: 3})) == 4
 
 
 def test_a_burst_of_noise_does_not_stick_to_one_key():
@@ -73,32 +59,17 @@ def test_a_burst_of_noise_does_not_stick_to_one_key():
 def test_a_wrong_kernel_is_not_timed(queue, monkeypatch):
     from clawkit.runtime.building.programs import build_kernel, kernel_source
 
-    broken = kernel_source("bench/stride.cl").replace("+ lap]", "]")
-    monkeypatch.setattr(strides, "build_kernel", lambda q, _, name: build_kernel(q, broken, name))
+    broken = kernel_source("bench/width.cl").replace("r < rounds", "r < 1")
+    monkeypatch.setattr(
+        vector_width, "build_kernel", lambda q, _, name: build_kernel(q, broken, name)
+    )
     with pytest.raises(ClawkitError, match="wrong results"):
-        strides.coalescing_sweep(queue)
-
-
-@pytest.mark.parametrize(
-    ("run", "points"),
-    [
-        (lambda queue: caches.latency_sweep(queue, 2**13), 3),
-        (lambda queue: lockstep.register_sweep(queue, (16,)), 1),
-        (lockstep.divergence_sweep, 8),
-        (strides.coalescing_sweep, 7),
-        (launch_cost.launch_sweep, 3),
-        (caches.occupancy_sweep, 2),
-    ],
-)
-def test_each_benchmark_verifies_and_runs(queue, run, points):
-    result = run(queue)
-    assert len(result.points) >= points
-    assert all(getattr(point.timing, result.metric) > 0 for point in result.points)
+        vector_width.width_sweep(queue)
 
 
 def test_traits_are_measured_once_and_again_after_damage(queue, home):
     first = traits.measure_traits(queue)
-    assert not first.remembered and first.vector_width in lockstep.WIDTHS and first.gb_per_s > 0
+    assert not first.remembered and first.vector_width in vector_width.WIDTHS and first.gb_per_s > 0
     if device_kind(queue.device) == "cpu":
         assert "no banks seen" in str(first)
     second = traits.measure_traits(queue)

@@ -60,7 +60,8 @@ def test_a_kernel_that_skips_work_is_not_timed(queue, monkeypatch, right, wrong,
 @pytest.mark.skipif(find_oclgrind() is None, reason="Oclgrind is not installed")
 def test_the_kernels_are_clean_on_a_small_device():
     code = """
-from clawkit.lessons.roofline import experiments as roofline
-roofline.roofs(queue), roofline.other_roofs(queue), roofline.Iteration(queue)
+from clawkit.measure.hardware import banks, roofline, vector_width
+roofline.measure_roofs(queue), roofline.measure_cache_bandwidth(queue)
+banks.bank_sweep(queue), vector_width.width_sweep(queue)
 """
     assert run_under_oclgrind(code, group_limit=64) == []

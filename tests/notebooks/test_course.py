@@ -67,7 +67,7 @@ def test_nbval_fails_on_a_broken_kernel(tmp_path, broken):
         "queue, rng = ck.make_queue(), np.random.default_rng()",
         execution_count=1,
     )
-    lesson.cells = [setup, cell]
+    lesson.cells = [setup, cell, lesson.cells[lesson.cells.index(cell) + 1]]
     nbformat.write(lesson, tmp_path / "excerpt.ipynb")
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "excerpt.ipynb"],
@@ -76,4 +76,4 @@ def test_nbval_fails_on_a_broken_kernel(tmp_path, broken):
         capture_output=True,
         text=True,
     )
-    assert ("1 failed, 1 passed" if broken else "2 passed") in done.stdout
+    assert ("1 failed, 2 passed" if broken else "3 passed") in done.stdout
