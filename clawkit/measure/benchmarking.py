@@ -1,9 +1,8 @@
-"""What the micro-benchmarks share: sizes by kind of device, checks, and stages."""
+"""What the micro-benchmarks share: sizes by kind of device, checks, and their results."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +10,10 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
-from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing
 from clawkit.runtime.buffers import allocate
-
-Lap = Callable[[str], None]
 
 
 def by_kind(queue: cl.CommandQueue, *, gpu: int, cpu: int, simulator: int) -> int:
@@ -46,27 +42,6 @@ def verify(name: str, got: np.ndarray, wanted: np.ndarray) -> None:
             f"The kernel {name} gave wrong results on this device, so it was not timed.",
             "Run `clawkit doctor`, and try another driver or device.",
         )
-
-
-def time_stages(queue: cl.CommandQueue, run: Callable[[Lap], object]) -> dict[str, Timing]:
-    """Repeat `run(lap)`. Each `lap(name)` finishes the queue and ends the stage of that name."""
-    samples: dict[str, list[float]] = {}
-    start = 0.0
-    kept: list[object] = []
-
-    def lap(name: str) -> None:
-        nonlocal start
-        queue.finish()
-        samples.setdefault(name, []).append(time.perf_counter() - start)
-        start = time.perf_counter()
-
-    for _ in range(10):
-        kept.clear()  # Releasing what the last run made belongs to no stage.
-        queue.finish()
-        start = time.perf_counter()
-        kept.append(run(lap))
-    origin = Origin.of(queue.device)
-    return {name: Timing(origin, tuple(seconds[1:]), "wall") for name, seconds in samples.items()}
 
 
 def per(timing: Timing, count: float) -> Timing:

@@ -12,9 +12,9 @@ import pyopencl as cl
 from clawkit.devices.discovery import device_from_key, device_kind
 from clawkit.devices.origin import Origin
 from clawkit.runtime.buffers import to_device
-from clawkit.runtime.building.binaries import ProgramCache
 from clawkit.runtime.queues import make_queue
 from clawkit.video.frames import FrameSize
+from clawkit.video.loading.program_cache import ProgramCache
 from clawkit.video.pipeline import SOURCE, FramePipeline
 from clawkit.video.ring import Ring
 from clawkit.video.rules.allow_list import AllowList

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyopencl as cl
 
+from clawkit.devices.origin import Origin
 from clawkit.learn.recordings.registry import experiment
-from clawkit.measure.benchmarking import Lap, as_sweep, by_kind, filled, time_stages, verify
+from clawkit.measure.benchmarking import as_sweep, by_kind, filled, verify
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Sweep
 from clawkit.measure.timing import Timing
@@ -18,6 +21,8 @@ from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.mapping import aligned_empty
 
 __all__ = ["FlagStudy", "migration"]
+
+Lap = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -56,3 +61,24 @@ def migration(queue: cl.CommandQueue) -> Sweep:
         timings |= {(stage, series): timing for stage, timing in stages.items()}
     note = f"{x.nbytes >> 20} MiB."
     return as_sweep("The life of a USE_HOST_PTR buffer", "", "seconds", timings, note)
+
+
+def time_stages(queue: cl.CommandQueue, run: Callable[[Lap], object]) -> dict[str, Timing]:
+    """Repeat `run(lap)`. Each `lap(name)` finishes the queue and ends the stage of that name."""
+    samples: dict[str, list[float]] = {}
+    start = 0.0
+    kept: list[object] = []
+
+    def lap(name: str) -> None:
+        nonlocal start
+        queue.finish()
+        samples.setdefault(name, []).append(time.perf_counter() - start)
+        start = time.perf_counter()
+
+    for _ in range(10):
+        kept.clear()  # Releasing what the last run made belongs to no stage.
+        queue.finish()
+        start = time.perf_counter()
+        kept.append(run(lap))
+    origin = Origin.of(queue.device)
+    return {name: Timing(origin, tuple(seconds[1:]), "wall") for name, seconds in samples.items()}

@@ -17,10 +17,9 @@ from clawkit.devices.origin import Origin
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing
 from clawkit.paths import child_environment
-from clawkit.runtime.building.binaries import ProgramCache
-from clawkit.runtime.building.compiling import prepare, translate
-from clawkit.runtime.building.programs import Defines
+from clawkit.runtime.building.programs import Defines, prepare, translate
 from clawkit.runtime.queues import make_queue
+from clawkit.video.loading.program_cache import ProgramCache
 
 __all__ = ["time_builds"]
 

@@ -1,1 +1,1 @@
-"""From OpenCL C to kernels: sources, builds, logs, signatures and cached binaries."""
+"""From OpenCL C to kernels: sources, builds, logs and signatures."""

@@ -16,8 +16,8 @@ from numpy.typing import DTypeLike
 from pyopencl import cltypes
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.building.image_rules import image_problem, sampler_problem
 from clawkit.runtime.building.signatures import SCALARS, Declared, outline_of, read_signature
+from clawkit.video.loading.image_rules import image_problem, sampler_problem
 
 __all__ = ["ArgumentError", "CheckedKernel", "Typed", "checked"]
 

@@ -19,7 +19,6 @@ import pyopencl as cl
 from clawkit import paths, storage
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError, ClawkitWarning
-from clawkit.runtime.building.arguments import CheckedKernel
 from clawkit.runtime.building.programs import (
     Defines,
     Job,
@@ -29,6 +28,7 @@ from clawkit.runtime.building.programs import (
     translate,
 )
 from clawkit.runtime.building.signatures import Declared, outline_of, read_signature
+from clawkit.video.loading.arguments import CheckedKernel
 
 __all__ = ["CachedProgram", "ProgramCache"]
 

@@ -6,9 +6,9 @@ from pyopencl import cltypes
 
 from clawkit.errors import ClawkitError
 from clawkit.runtime.buffers import allocate
-from clawkit.runtime.building.arguments import ArgumentError, Typed, checked
-from clawkit.runtime.building.binaries import ProgramCache
 from clawkit.runtime.building.programs import build_kernel
+from clawkit.video.loading.arguments import ArgumentError, Typed, checked
+from clawkit.video.loading.program_cache import ProgramCache
 
 SOURCE = """
 #ifdef NEVER

@@ -1,0 +1,1 @@
+"""How a production pipeline loads its kernels: from a cache, with their arguments checked."""
