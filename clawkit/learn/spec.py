@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -60,11 +60,14 @@ class Case:
     defines: Mapping[str, object] = field(default_factory=dict)
 
     def _launch(self, kernel: KernelSpec) -> Launch:
-        size, group = as_size(self.size), self._group
-        padded = tuple(map(round_up, size, group)) if group else size
         options = (*kernel.options, *define_options(self.defines))
         values = tuple(v._start() if isinstance(v, Out) else v for v in self.arguments.values())
-        return Launch(KernelSpec(kernel.source, kernel.name, options), padded, group, values)
+        return Launch(replace(kernel, options=options), self._range, self._group, values)
+
+    @property
+    def _range(self) -> Size:
+        size = as_size(self.size)
+        return tuple(map(round_up, size, self._group)) if self._group else size
 
     @property
     def _group(self) -> Size | None:
@@ -75,9 +78,8 @@ class Case:
         sizes = [
             f"{name} = {value}" for name, value in named if isinstance(value, int | np.integer)
         ]
-        launch = self._launch(KernelSpec(""))
-        groups = f" in groups of {by(launch.local_size)}" if launch.local_size else ""
-        return ", ".join([*sizes, f"a range of {by(launch.global_size)}{groups}"])
+        groups = f" in groups of {by(self._group)}" if self._group else ""
+        return ", ".join([*sizes, f"a range of {by(self._range)}{groups}"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +103,8 @@ class KernelExercise(Exercise):
 
     `cases(rng)` yields the launches. With `speed(rng)`, a right answer must also reach
     `speed_target` of the solution's speed on that case. `forbid` and `require` map a regular
-    expression to the rule that it stands for.
+    expression to the rule that it stands for; it must match whole words of code, outside comments
+    and strings.
     """
 
     cases: Callable[[np.random.Generator], Iterable[Case]]

@@ -122,7 +122,7 @@ def test_each_kind_of_widget_answers(lab):
     lab.run("%%exercise", endless, wait=False)
     lab.page.wait_for_timeout(1000)
     lab.command("notebook:interrupt-kernel")
-    expect(verdict).to_contain_text(re.compile("stopped|never finishes"))
+    expect(verdict).to_contain_text(re.compile("stopped|did not finish"))
     lab.run("%%exercise", answer("solution.cl"))
     expect(verdict).to_contain_text("PASS saxpy")
     lab.run("print(precious)")

@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 
 from clawkit.devices.discovery import device_kind
+from clawkit.devices.origin import Origin
 from clawkit.learn.bank import find_exercise
 from clawkit.learn.checking import kernel_answers
+from clawkit.learn.checking.causes import likely_cause
 from clawkit.learn.checking.checker import check, read_answer, tidy
 from clawkit.learn.checking.comparison import compare
 from clawkit.learn.spec import Case, Out
+from clawkit.measure.any_kernel.run_in_worker import simulate_kernel
+from clawkit.measure.timing import Timing
 from clawkit.runtime.isolation import worker
 from clawkit.runtime.isolation.launch import poison
 from clawkit.runtime.isolation.oclgrind import find_oclgrind
@@ -65,19 +69,105 @@ def test_a_wild_or_endless_kernel_never_reaches_a_gpu(queue, monkeypatch, rng, n
     assert trial.verdict(queue.device).diagnosis in ("overrun", "hang")
 
 
-def test_speed_is_scored_against_the_solution(queue):
-    def large(rng):
-        return list(SAXPY.cases(rng))[-2]
+@needs_oclgrind
+@pytest.mark.parametrize("one", ["((float4)(pair, pair)).z", "sincos(0.0f, &c) + c"])
+def test_what_breaks_oclgrinds_tracking_hides_no_overrun_and_no_race(queue, one):
+    def judge(body):
+        head = SAXPY.solution.partition("{")[0]
+        start = "const int i = get_global_id(0); float c; float2 pair = 1.0f;"
+        return check(SAXPY, f"{head}{{ {start} const float one = {one}; {body} }}", queue)
 
+    assert judge("const float v = x[i]; if (i < n) y[i] += one * a * v;").diagnosis == "overrun"
+    assert judge("if (i < n) { y[i] += one * a * x[i]; y[0] = y[0]; }").diagnosis == "race"
+    right = judge("if (i < n) y[i] += one * a * x[i];")
+    assert right.passed and "Oclgrind found" not in right.detail
+    assert [note.partition(":")[0] for note in right.unchecked] == [
+        "Uninitialised reads went unchecked"
+    ]
+
+
+@needs_oclgrind
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("clamp(v, -3, 3)", [-3, 2, 3, -1]),
+        ("max(v, 1) + min(v, 0)", [-6, 2, 9, 0]),
+        ("convert_int4(min(convert_uchar4_sat(v), (uchar)5))", [0, 2, 5, 0]),
+        ("convert_int4(ldexp(convert_float4(v), 2))", [-28, 8, 36, -4]),
+        ("convert_int4_rtp(0.3f * convert_float4(v))", [-2, 1, 3, 0]),
+        ("convert_int4_sat_rtn(0.3f * convert_float4(v))", [-3, 0, 2, -1]),
+    ],
+)
+def test_oclgrind_computes_the_built_ins_that_it_gets_wrong_alone(expression, expected):
+    source = f"kernel void k(global int4 *x) {{ const int4 v = *x; *x = {expression}; }}"
+    assert simulate_kernel(source, 1, 1, np.int32([-7, 2, 9, -1])).arrays["x"].tolist() == expected
+
+
+def large(rng):
+    return list(SAXPY.cases(rng))[-2]
+
+
+def test_speed_is_scored_against_the_solution(queue):
     verdict = check(replace(SAXPY, speed=large, speed_target=1e6), SAXPY.solution, queue)
     assert verdict.diagnosis == "slow" and 0 < verdict.speed < 1e6
     assert check(replace(SAXPY, speed=large, speed_target=1e-6), SAXPY.solution, queue).passed
 
 
-def test_rules_ignore_comments(queue):
-    strict = replace(SAXPY, forbid={r"\bfma\b": "No fma."})
-    assert check(strict, "// fma\n" + SAXPY.solution, queue).passed
-    assert check(strict, SAXPY.folder / "right_grid_stride.cl", queue).detail == "No fma."
+@pytest.mark.parametrize(
+    ("answer", "solution", "diagnosis", "speed"),
+    [
+        ((2, 2, 2), (1, 1, 1), "slow", 0.5),
+        ((1, 3, 9), (1, 1, 1), "untimed", None),
+        ((50, 50, 50), (1, 3, 9), "untimed", None),
+    ],
+)
+def test_a_disturbed_timing_neither_passes_nor_fails_an_answer(
+    queue, monkeypatch, answer, solution, diagnosis, speed
+):
+    monkeypatch.delenv("CLAWKIT_TRUST_TIMINGS", raising=False)
+    times = [Timing(Origin.of(queue.device), samples) for samples in (answer, solution)]
+    call = worker.Worker.call
+
+    def staged(self, function, *arguments, **options):
+        racing = function is kernel_answers._race
+        return times if racing else call(self, function, *arguments, **options)
+
+    monkeypatch.setattr(worker.Worker, "call", staged)
+    verdict = check(replace(SAXPY, speed=large), SAXPY.solution, queue)
+    assert (verdict.diagnosis, verdict.speed) == (diagnosis, speed)
+    assert repr(verdict).startswith("TO DO" if speed is None else "FAIL")
+
+
+@pytest.mark.parametrize(
+    ("code", "broken"),
+    [
+        ("double x;", True),
+        ("(double4)(x)", True),
+        ('printf("//"); double x;', True),
+        ("float double_word, redouble, doubled;", False),
+        ("// double\n/* double */", False),
+        (r'printf("a \" double");', False),
+    ],
+)
+def test_rules_see_only_whole_words_of_code(rng, code, broken):
+    strict = replace(SAXPY, cases=lambda _: [], forbid={"double4?": "No double."})
+    assert bool(kernel_answers.KernelCheck(strict, code, rng).broken_rule()) == broken
+
+
+def test_a_python_answer_is_an_ordinary_module(queue):
+    preamble = """from __future__ import annotations
+import dataclasses, inspect, pickle, typing
+
+@dataclasses.dataclass
+class Work:
+    traffic: np.ndarray
+
+assert pickle.loads(pickle.dumps(Work(1))) == Work(1)
+assert typing.get_type_hints(Work) == {"traffic": np.ndarray}
+assert "return 7" in inspect.getsource(lambda: "return 7")
+"""
+    verdict = check(HOST, preamble + HOST.solution, queue)
+    assert verdict.passed, verdict
 
 
 @pytest.mark.parametrize(
@@ -105,16 +195,39 @@ def test_no_python_answer_can_hurt_the_caller(queue, source, diagnosis, phrase):
         (np.trunc, "wrong", "whole numbers"),
         (lambda y: y[::-1], "wrong", "wrong places"),
         (lambda y: y * np.float32(1.002), "wrong", "less accurate"),
-        (lambda y: np.r_[y[:8], poison(32, "f4")], "unwritten", "first work-group"),
-        (lambda y: np.r_[y[:-1], np.float32("nan")], "nan", "y[39], is nan"),
+        (lambda y: np.r_[y[:8], poison(y.size - 8, "f4")], "unwritten", "first work-group"),
+        (lambda y: np.r_[y[:-1], np.float32("nan")], "nan", "last element"),
     ],
 )
-def test_the_pattern_of_errors_names_a_cause(rng, spoil, diagnosis, phrase):
-    y = rng.uniform(1, 9, 40).astype(np.float32)
-    case = Case({"y": Out(y)}, 40, 8)
-    assert compare(case, [y]) is None
-    verdict = compare(case, [spoil(y)])
-    assert verdict.diagnosis == diagnosis and phrase in " ".join(repr(verdict).split())
+def test_a_pattern_of_errors_names_a_cause_if_every_case_shows_it(rng, spoil, diagnosis, phrase):
+    def fault(n, spoil):
+        y = rng.uniform(1, 9, n).astype(np.float32)
+        return compare(Case({"y": Out(y)}, n, 8), [spoil(y)])
+
+    assert fault(40, np.copy) is None
+    faults = [fault(40, spoil), fault(61, spoil)]
+    assert faults[0].verdict.diagnosis == diagnosis and phrase in likely_cause(faults)[0]
+    assert not likely_cause(faults[:1])[0]
+    assert not likely_cause([*faults, fault(50, np.sqrt)])[0]
+
+
+def test_known_mistakes_that_give_the_same_result_are_not_named():
+    def cause(**mistakes):
+        case = Case({"y": Out(np.float32([1]), mistakes=mistakes)}, 1)
+        return likely_cause([compare(case, [np.float32([2])])])[0]
+
+    assert (cause(doubled=[2], tripled=[3]), cause(doubled=[2], one_more=[2])) == ("doubled", "")
+
+
+def test_an_input_read_at_the_local_id_is_not_blamed_on_the_guard(queue):
+    verdict = check(SAXPY, SAXPY.solution.replace("x[i]", "x[get_local_id(0)]"), queue)
+    assert "get_local_id" in verdict.cause and not verdict.clue
+
+
+def test_a_range_of_one_dimension_is_not_told_about_a_second(rng):
+    tables = [rng.uniform(1, 9, (n, 2)).astype(np.float32) for n in (13, 40)]
+    faults = [compare(Case({"y": Out(y)}, len(y)), [y.T.reshape(y.shape)]) for y in tables]
+    assert "wrong places" in likely_cause(faults)[0]
 
 
 @pytest.mark.parametrize("shape", [(1,), (67,), (1_000_003,), (1, 1), (300, 999), (5, 6, 7)])

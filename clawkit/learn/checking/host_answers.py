@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import linecache
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 import pyopencl as cl
@@ -47,7 +49,11 @@ def _load(key: str, check: object) -> None:
 
 def _run(key: str, check: Callable[..., object], function: str, source: str, seed: int) -> Verdict:
     queue = make_queue(device_from_key(key))
-    names: dict[str, Any] = {"__name__": "answer", "np": np, "cl": cl, "ck": clawkit}
+    # dataclasses, pickle and inspect look a definition up by its module and its file.
+    sys.modules["answer"] = ModuleType("answer")
+    linecache.cache[_FILE] = len(source), None, source.splitlines(keepends=True), _FILE
+    names = vars(sys.modules["answer"])
+    names.update(np=np, cl=cl, ck=clawkit, __file__=_FILE)
     try:
         exec(compile(source, _FILE, "exec", dont_inherit=True), names)
         if not callable(names.get(function)):
@@ -73,8 +79,10 @@ def _from_exception(error: BaseException, source: str) -> Verdict:
     )
     if lines:
         detail, cause = f"line {lines[0]}: {detail}\n{excerpt(source, lines[0])}", ""
-    if isinstance(error, NameError):
-        cause = "The answer runs in a process of its own, and starts with only np, cl and ck."
+    if type(error) is NameError:
+        cause = (
+            "The name is misspelt, or is your notebook's: an answer starts with only np, cl and ck."
+        )
     elif isinstance(error, cl.Error):
         with suppress(ClawkitError):
             code = explain_error(error)

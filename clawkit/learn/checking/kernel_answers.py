@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import time
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,18 +11,20 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_key, device_kind
 from clawkit.errors import ClawkitError
-from clawkit.learn.checking.comparison import compare
+from clawkit.learn.checking.causes import clue, likely_cause
+from clawkit.learn.checking.comparison import Fault, compare
 from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import Case, KernelExercise
 from clawkit.measure.any_kernel.run_in_worker import BUGS, small
-from clawkit.measure.timing import format_seconds, time_launch
-from clawkit.runtime.building.scanning import without_comments
+from clawkit.measure.timing import Timing, format_seconds, time_launch
+from clawkit.measure.turns import in_turns
+from clawkit.runtime.building.scanning import bare_code
 from clawkit.runtime.isolation.guarded_launch import SIMULATOR, Bound
-from clawkit.runtime.isolation.launch import Failure, KernelSpec, Launch, as_size, by
+from clawkit.runtime.isolation.launch import Failure, KernelSpec, Launch, as_size
 from clawkit.runtime.isolation.worker import UNCHECKED, Worker, simulator, worker_for
 
 DEADLINE_SECONDS = 5.0
-_GAVE_UP = ("compile", "crash", "hang", "launch", "unsupported")
+_GAVE_UP = ("hang", "crash", "launch", "unsupported", "compile")
 
 
 @dataclass
@@ -42,7 +43,7 @@ class KernelCheck:
         self.kernel = KernelSpec(self.source, name, (*self.exercise.options, *self.options))
         self.cases = sorted(self.exercise.cases(self.rng), key=_effort)
         self.passed: list[Case] = []
-        self.printed = ""
+        self.printed, self.disputed = "", False
 
     def verdict(self, device: cl.Device) -> Verdict:
         worker = worker_for(device_key(device))
@@ -57,16 +58,21 @@ class KernelCheck:
                 f"{device.name} allows none of the work-group sizes of {self.exercise.name}.",
                 "Check it on another device; `clawkit doctor` lists them.",
             )
-        detail = "Right on random data in every case, with the inputs left alone."
-        if simulated:
+        detail = f"Right on random data in {len(self.passed)} cases, with the inputs left alone."
+        if self.disputed:
+            self.unchecked.append(
+                "Oclgrind computes other results than this device. Either it is mistaken, or the "
+                "kernel relies on something that OpenCL leaves to each device."
+            )
+        elif simulated:
             detail += " Oclgrind found no overrun, race, divergent barrier or uninitialised read."
         verdict = Verdict("pass", detail, printed=self.printed)
         return replace(self._timed(verdict, device), unchecked=tuple(self.unchecked))
 
     def broken_rule(self) -> Verdict | None:
-        code = without_comments(self.source)
-        rules = [rule for form, rule in self.exercise.forbid.items() if re.search(form, code)]
-        rules += [rule for form, rule in self.exercise.require.items() if not re.search(form, code)]
+        code = bare_code(self.source)
+        rules = [rule for form, rule in self.exercise.forbid.items() if _has(code, form)]
+        rules += [rule for form, rule in self.exercise.require.items() if not _has(code, form)]
         return Verdict("rule", rules[0]) if rules else None
 
     def simulate(self, oclgrind: Worker) -> Verdict | None:
@@ -93,31 +99,35 @@ class KernelCheck:
         if fault.diagnosis in _GAVE_UP:
             reason = fault.detail.partition("\n")[0].rstrip(".")
             self.unchecked.append(f"{UNCHECKED} went unchecked: Oclgrind gave up ({reason}).")
+        else:  # The device has the last word on values.
+            self.disputed = True
         return None
 
     def run_cases(self, worker: Worker, cases: list[Case]) -> Verdict | None:
         """The gravest fault. The other cases still run, since those that pass are a clue."""
         self.passed, self.printed = [], ""
-        faults: list[tuple[Case, Verdict]] = []
+        faults: list[Fault] = []
         for case in cases:
-            fault = self._run_case(worker, case)
-            if fault:
-                faults.append((case, fault))
-                if fault.diagnosis in (*_GAVE_UP, "signature") or not worker.alive:
+            if fault := self._run_case(worker, case):
+                faults.append(fault)
+                if fault.verdict.diagnosis in (*_GAVE_UP, "signature") or not worker.alive:
                     break
         if not faults:
             return None
-        case, fault = max(faults, key=lambda pair: _gravity(*pair))
-        if fault.diagnosis in ("compile", "signature"):
-            return fault
-        clue = _clue([case for case, _ in faults], self.passed, fault.diagnosis)
-        return replace(fault, case=str(case), clue=clue)
+        cause, telling = (
+            likely_cause(faults) if max(faults, key=_gravity).mismatch else ("", faults)
+        )
+        fault = max(telling, key=_gravity)
+        if fault.verdict.diagnosis in ("compile", "signature"):
+            return fault.verdict
+        hint = clue([fault.case for fault in faults], self.passed, fault.verdict.diagnosis)
+        return replace(fault.verdict, case=str(fault.case), cause=cause, clue=hint)
 
-    def _run_case(self, worker: Worker, case: Case) -> Verdict | None:
+    def _run_case(self, worker: Worker, case: Case) -> Fault | None:
         launch = case._launch(self.kernel)
         compiled = worker.compile(launch.kernel)
         if isinstance(compiled, Failure):
-            return _from_failure(compiled)
+            return Fault(case, _from_failure(compiled))
         if launch.local_size:
             limit = compiled.device_group_limit if compiled.required_group else compiled.group_limit
             too_long = any(map(int.__gt__, launch.local_size, compiled.item_limits))
@@ -129,12 +139,12 @@ class KernelCheck:
         if outcome.unchecked and outcome.unchecked not in self.unchecked:
             self.unchecked.append(outcome.unchecked)
         if outcome.failure:
-            fault: Verdict | None = _from_failure(outcome.failure)
+            fault: Fault | None = Fault(case, _from_failure(outcome.failure))
         else:
             fault = compare(case, list(outcome.arrays.values()))
         if fault is None:
             self.passed.append(case)
-        return replace(fault, printed=outcome.printed) if fault else None
+        return fault and replace(fault, verdict=replace(fault.verdict, printed=outcome.printed))
 
     def _timed(self, verdict: Verdict, device: cl.Device) -> Verdict:
         if self.exercise.speed is None:
@@ -151,42 +161,40 @@ class KernelCheck:
         times = worker.call(_race, launches, target, deadline_seconds=20 * self.deadline_seconds)
         if isinstance(times, Failure):
             return _from_failure(times)
-        share = times[1] / times[0]
+        if not all(timing.dependable for timing in times):
+            return replace(verdict, diagnosis="untimed")
+        mine, best = (min(timing.samples_seconds) for timing in times)
         score = (
-            f"It takes {format_seconds(times[0])} and the reference solution "
-            f"{format_seconds(times[1])} on {device.name.strip()}: {share:.0%} of its speed, "
+            f"Its fastest run takes {format_seconds(mine)}, and the reference solution's "
+            f"{format_seconds(best)}, on {device.name.strip()}: {best / mine:.0%} of its speed, "
             f"where {target:.0%} is the target."
         )
-        if share < target:
-            return Verdict("slow", score, case=str(case), speed=share)
-        return replace(verdict, detail=f"{verdict.detail} {score}", speed=share)
+        if best / mine < target:
+            return Verdict("slow", score, case=str(case), speed=best / mine)
+        return replace(verdict, detail=f"{verdict.detail} {score}", speed=best / mine)
 
 
-def _race(key: str, launches: tuple[Launch, ...], target: float) -> list[float]:
-    """Each launch's fastest run. They take turns, so that both meet the same disturbances."""
+def _race(key: str, launches: tuple[Launch, Launch], target: float) -> tuple[Timing, Timing]:
+    """The timings of the answer and of the solution."""
     bounds = [Bound(key, launch.kernel, launch.arguments) for launch in launches]
-    best = [_once(*pair) for pair in zip(bounds, launches, strict=True)]
-    if best[0] > 0.3 and best[1] / best[0] < target / 10:  # Repeats would only waste time.
-        return best
-    best = [math.inf] * len(launches)
-    for turn in range(8):
-        for index, (bound, launch) in enumerate(zip(bounds, launches, strict=True)):
-            enqueue = bound.launcher(launch.global_size, launch.local_size)
-            timing = time_launch(bound.queue, enqueue, budget_seconds=0.02)
-            best[index] = min(best[index], *timing.samples_seconds)
-        if turn and not target / 3 < best[1] / best[0] < min(0.9, 1.4 * target):
+
+    def time_one(index: int) -> Timing:
+        enqueue = bounds[index].launcher(launches[index].global_size, launches[index].local_size)
+        return time_launch(bounds[index].queue, enqueue)
+
+    for turns in (1, 4, 4):
+        answer, reference = in_turns(range(2), time_one, turns).values()
+        share = min(reference.samples_seconds) / min(answer.samples_seconds)
+        close = turns == 1 and target / 10 < share < 1.4 * target
+        if answer.seconds > 1 or (answer.dependable and reference.dependable and not close):
             break
-    return best
+    return answer, reference
 
 
-def _once(bound: Bound, launch: Launch) -> float:
-    """The second of two runs, by the wall clock."""
-    enqueue = bound.launcher(launch.global_size, launch.local_size)
-    for _ in range(2):
-        began = time.perf_counter()
-        enqueue().wait()
-        seconds = time.perf_counter() - began
-    return seconds
+def _has(code: str, form: str) -> bool:
+    """Whether the regular expression matches without starting or ending inside a word."""
+    inside = {match.end() for match in re.finditer(r"\w(?=\w)", code)}
+    return any(inside.isdisjoint(match.span()) for match in re.finditer(form, code))
 
 
 def _from_failure(failure: Failure) -> Verdict:
@@ -194,34 +202,16 @@ def _from_failure(failure: Failure) -> Verdict:
 
 
 def _effort(case: Case) -> tuple[int, int]:
-    return math.prod(case._launch(KernelSpec("")).global_size), math.prod(as_size(case.size))
+    return math.prod(case._range), math.prod(as_size(case.size))
 
 
-def _gravity(case: Case, fault: Verdict) -> tuple[int, bool, int]:
+def _gravity(fault: Fault) -> tuple[int, bool, int]:
     """Causes before their symptoms; among wrong results, the largest that can be drawn in full."""
-    order = [*BUGS, "hang", "crash", "launch", "group_size", "modified_input"]
-    if fault.diagnosis in order:
-        return len(order) - order.index(fault.diagnosis), True, 0
-    size = fault.picture.states.size if fault.picture else 0
-    return 0, size <= 768, _effort(case)[1] if size <= 768 else -size
-
-
-def _clue(failed: list[Case], passed: list[Case], diagnosis: str) -> str:
-    def ragged(case: Case) -> bool:
-        return case._launch(KernelSpec("")).global_size != as_size(case.size)
-
-    if all(map(ragged, failed)) and any(
-        math.prod(c._group or (1,)) > 1 for c in passed if not ragged(c)
-    ):
-        guard = " Keep them out of the buffers with a test such as `if (i < n)`."
-        return (
-            "It passes when the groups fit the data exactly, and fails when the range is rounded "
-            f"up and the last work-items lie past the end.{guard * (diagnosis == 'overrun')}"
-        )
-    filled = [case for case in passed if _effort(case)[1] >= math.prod(case._group or (1,))]
-    sizes = [{case._group for case in cases if case._group} for cases in (filled, failed)]
-    # Groups of a few work-items hide many bugs that have nothing to do with a fixed size.
-    good = sorted(size for size in sizes[0] - sizes[1] if math.prod(size) >= 8)
-    if good and sizes[1] and not sizes[0] & sizes[1]:
-        return f"It passes only with groups of {', '.join(map(by, good))}: is a size built into it?"
-    return ""
+    order, verdict = (
+        [*BUGS, *_GAVE_UP, "group_size", "modified_input"],
+        fault.verdict,
+    )
+    if verdict.diagnosis in order:
+        return len(order) - order.index(verdict.diagnosis), True, 0
+    size = verdict.picture.states.size if verdict.picture else 0
+    return 0, size <= 768, _effort(fault.case)[1] if size <= 768 else -size

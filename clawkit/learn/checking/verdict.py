@@ -12,7 +12,7 @@ from clawkit.view.figures.mismatch import ElementMap
 
 __all__ = ["Verdict"]
 
-# For each diagnosis: the headline, and the cause to suggest when nothing more exact is known.
+# For each diagnosis: the headline, and what to look for when no cause can be named.
 DIAGNOSES = {
     "pass": ("Correct", ""),
     "untouched": ("Not started", ""),
@@ -64,8 +64,13 @@ DIAGNOSES = {
     ),
     "wrong": ("Wrong result", ""),
     "slow": ("Right, but too slow", ""),
+    "untimed": (
+        "Right, but other work on this machine disturbed the timing",
+        "Speed is part of this task, so check it again when the machine is quiet. On one that "
+        "never is, set `CLAWKIT_TRUST_TIMINGS=1`.",
+    ),
     "hang": (
-        "It never finishes",
+        "It did not finish in time",
         "Look for a loop whose condition stays true, or a wait for something that cannot happen.",
     ),
     "crash": (
@@ -74,6 +79,7 @@ DIAGNOSES = {
     ),
     "error": ("It raised an exception", ""),
 }
+_MARKS = {"pass": "PASS", "untouched": "TO DO", "untimed": "TO DO"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,13 +109,13 @@ class Verdict:
 
     @property
     def _headline(self) -> str:
-        mark = {"pass": "PASS", "untouched": "TO DO"}.get(self.diagnosis, "FAIL")
+        mark = _MARKS.get(self.diagnosis, "FAIL")
         return f"{mark} {self.exercise}: {DIAGNOSES[self.diagnosis][0]}."
 
     @property
     def _remarks(self) -> list[tuple[str, str]]:
-        cause = self.cause or DIAGNOSES[self.diagnosis][1]
-        remarks = [("Likely cause", cause), ("Clue", self.clue)]
+        advice = "" if self.cause else DIAGNOSES[self.diagnosis][1]
+        remarks = [("Likely cause", self.cause), ("Advice", advice), ("Clue", self.clue)]
         remarks += [("Note", text) for text in self.unchecked]
         return [(label, text) for label, text in remarks if text]
 
@@ -132,8 +138,8 @@ class Verdict:
         parts += [f"<b>{label}:</b> {prose_html(text)}" for label, text in self._remarks]
         if self.printed:
             parts.append(f"<b>It printed:</b>{code_html(self.printed)}")
-        colour = {"pass": "#009E73", "untouched": "#888888"}.get(self.diagnosis, "#D55E00")
-        return panel_html(parts, colour)
+        colour = {"PASS": "#009E73", "TO DO": "#888888", None: "#D55E00"}
+        return panel_html(parts, colour[_MARKS.get(self.diagnosis)])
 
 
 def prose_html(text: str) -> str:

@@ -28,7 +28,7 @@ from clawkit.runtime.isolation.launch import (
     by,
     poison,
 )
-from clawkit.runtime.isolation.oclgrind import simulator_device
+from clawkit.runtime.isolation.oclgrind import mended, simulator_device
 from clawkit.runtime.queues import make_queue
 from clawkit.runtime.ranges import group_limit, round_up
 
@@ -49,11 +49,15 @@ def queue_for(key: str) -> cl.CommandQueue:
 @lru_cache(maxsize=32)
 def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
     queue = queue_for(key)
+    source, options = spec.source + "\n", ("-cl-kernel-arg-info", *spec.options)
     try:
-        program = build(queue, spec.source + "\n", options=("-cl-kernel-arg-info", *spec.options))
+        program = build(queue, source, options=options)
     except BuildError as error:
         log = re.sub(r"(?m)^source:(\d+): (error: )?", r"line \1: ", error.cause.partition("\n")[2])
         raise Refused("compile", log[:4000], error.lines) from None
+    if key == SIMULATOR:
+        with suppress(BuildError):  # The source has a min or a clamp of its own.
+            program = build(queue, mended(source), options=options)
     names = kernel_names(program)
     if spec.name not in names and (spec.name or len(names) != 1):
         wanted = f"no kernel named {spec.name}" if spec.name else "not exactly one kernel"

@@ -32,6 +32,8 @@ _KINDS = {
     "unsupported": r"OCLGRIND FATAL ERROR",
 }
 _HEADLINE = re.compile("|".join(f"^(?P<{k}>(?:{v}).*)" for k, v in _KINDS.items()), re.MULTILINE)
+_INTEGERS = ("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong")
+_ROUNDING = re.compile(rf"\b((convert_((?:{'|'.join(_INTEGERS)})(\d*))(?:_sat)?)_rt([pn]))\b")
 
 
 def find_oclgrind() -> Path | None:
@@ -93,6 +95,33 @@ def oclgrind_environment(group_limit: int = 1024) -> dict[str, str]:
         # The optimiser would hide uninitialised reads; without it, `inline` leaves no definition.
         "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable -Dinline=",
     }
+
+
+def mended(source: str) -> str:
+    """`source`, followed by right definitions of the built-ins in it that Oclgrind miscomputes.
+
+    It reads the scalars of `clamp(int4, int, int)` as if they were vectors, and it rounds a float
+    up or down to an integer wrongly. A definition in the program takes the place of its own.
+    """
+    rows = [source]
+
+    def define(result: str, name: str, parameters: str, value: str) -> None:
+        if re.search(rf"\b{name}\b", source):
+            head = f"{result} __attribute__((overloadable)) {name}({parameters})"
+            rows.append(f"{head} {{ return {value}; }}")
+
+    for width in (2, 3, 4, 8, 16):
+        for one in _INTEGERS:
+            many = f"{one}{width}"
+            pair = f"{many} x_, {one} y_"
+            define(many, "min", pair, f"min(x_, ({many})y_)")
+            define(many, "max", pair, f"max(x_, ({many})y_)")
+            define(many, "clamp", f"{pair}, {one} z_", f"clamp(x_, ({many})y_, ({many})z_)")
+        define(f"float{width}", "ldexp", f"float{width} x_, int y_", f"ldexp(x_, (int{width})y_)")
+    for name, plain, result, width, way in sorted(set(_ROUNDING.findall(source))):
+        whole = "ceil" if way == "p" else "floor"
+        define(result, name, f"float{width} x_", f"{plain}({whole}(x_))")
+    return "\n".join(rows)
 
 
 def parse_log(log: str) -> list[Finding]:

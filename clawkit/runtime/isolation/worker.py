@@ -23,6 +23,7 @@ from clawkit.runtime.isolation.oclgrind import (
 
 BUILD_SECONDS = 90
 MAX_PRINTED = 4000
+TRACKING = "OCLGRIND_UNINITIALIZED"
 UNCHECKED = "Races, divergent barriers, uninitialised reads and reads outside a buffer"
 
 _workers: dict[tuple[str, str], Worker] = {}
@@ -37,6 +38,7 @@ class Worker:
         self._child: Child | None = None
         self._lock = threading.RLock()
         self.printed = self._log = ""
+        self._misjudged: set[KernelSpec] = set()
 
     @property
     def alive(self) -> bool:
@@ -86,24 +88,38 @@ class Worker:
         with self._lock:
             if isinstance(compiled := self.compile(launch.kernel), Failure):
                 return Outcome({}, compiled)
+            if launch.kernel in self._misjudged:
+                return self._run_untracked(launch, deadline_seconds)
             result = self.call(guarded_launch.execute, launch, deadline_seconds=deadline_seconds)
             outcome = Outcome({}, result) if isinstance(result, Failure) else result
             outcome = replace(outcome, printed=self.printed)
             findings = parse_log(self._log) if self.key == SIMULATOR else []
-            if any(isinstance(argument, Image) for argument in launch.arguments):
-                # Oclgrind takes a pixel that is read at (int2)(x, y) to be uninitialised.
-                if any(finding.kind == "uninitialised" for finding in findings):
-                    unchecked = "Uninitialised reads went unchecked: Oclgrind misjudges images."
-                    outcome = replace(outcome, unchecked=unchecked)
-                findings = [finding for finding in findings if finding.kind != "uninitialised"]
-            if not findings:
-                return outcome
-            source = prepare(launch.kernel.source + "\n", options=launch.kernel.options).source
-            findings = [replace(found, lines=source.own_lines(found.lines)) for found in findings]
-            failure = _explain(findings[0], launch)
-            if failure.kind == "unsupported":
+            if findings:
+                source = prepare(launch.kernel.source + "\n", options=launch.kernel.options).source
+                findings = [replace(one, lines=source.own_lines(one.lines)) for one in findings]
+                failure = _explain(findings[0], launch)
+                outcome = replace(outcome, failure=failure, findings=tuple(findings))
+            if any(finding.kind == "unsupported" for finding in findings):
                 self.close()
-            return replace(outcome, failure=failure, findings=tuple(findings))
+            if TRACKING in (self.environment or {}) and _beyond_tracking(launch, outcome):
+                self._misjudged.add(launch.kernel)
+                return self._run_untracked(launch, deadline_seconds)
+            return outcome
+
+    def _run_untracked(self, launch: Launch, deadline_seconds: float) -> Outcome:
+        """On a second Oclgrind, with every check but that for uninitialised values."""
+        environment = {k: v for k, v in (self.environment or {}).items() if k != TRACKING}
+        twin = _shared(self.key, f"{environment['OCLGRIND_MAX_WGSIZE']} untracked", environment)
+        unchecked = "Uninitialised reads went unchecked: Oclgrind cannot track them in this kernel."
+        return replace(twin.run(launch, deadline_seconds), unchecked=unchecked)
+
+
+def _beyond_tracking(launch: Launch, outcome: Outcome) -> bool:
+    """Oclgrind's tracking of uninitialised values dies on (float4)(a.xy, b.xy), gives up on sincos
+    and its like, and takes a pixel that is read at (int2)(x, y) to be uninitialised."""
+    kind = outcome.failure.kind if outcome.failure else ""
+    images = any(isinstance(argument, Image) for argument in launch.arguments)
+    return kind in ("crash", "unsupported") or (images and kind == "uninitialised")
 
 
 def worker_for(key: str, role: str = "check") -> Worker:
@@ -124,7 +140,7 @@ def simulator(group_limit: int = 1024, *, ends_only: bool = False) -> Worker | N
         return None
     environment = oclgrind_environment(group_limit)
     if ends_only:
-        del environment["OCLGRIND_DATA_RACES"], environment["OCLGRIND_UNINITIALIZED"]
+        del environment["OCLGRIND_DATA_RACES"], environment[TRACKING]
         environment |= {"OCLGRIND_QUICK": "1", "OCLGRIND_GLOBAL_MEM_SIZE": str(2**31 - 1)}
     return _shared(SIMULATOR, f"{group_limit} {ends_only}", environment)
 
