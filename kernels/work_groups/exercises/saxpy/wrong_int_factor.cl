@@ -1,4 +1,4 @@
-// expect: signature "declared as int"
+// expect: signature "declares `int a`"
 kernel void saxpy(const int a, global const float *x, global float *y, const int n)
 {
     const int i = get_global_id(0);
