@@ -6,6 +6,7 @@ import copy
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -23,7 +24,7 @@ from clawkit.measure.turns import pooled, take_turns
 from clawkit.ops.job import Job, split_choice
 from clawkit.ops.ladder import Config
 
-__all__ = ["climb", "race"]
+__all__ = ["against_peers", "climb", "race"]
 
 OURS = "clawkit"
 _BATCH_SECONDS, _ROUNDS = 0.02, 7
@@ -91,6 +92,19 @@ def race(
     return _time_alike(job, entrants), left_out
 
 
+def against_peers(job: Job, rung: str, note: str = "") -> Sweep:
+    """A `race` as bars, with a note that says in which form each library ran."""
+    timings, _ = race(job, rung)
+    if not job.on_cpu:
+        timings["NumPy (on the host)"] = timings.pop("NumPy")
+    note += f" clawkit's rung is {rung}. Wall clock."
+    if "PyTorch" in timings:
+        note += f" PyTorch is eager and FP{8 * job.dtype.itemsize} unless its bar says otherwise."
+    points = tuple(Point(name, timing) for name, timing in timings.items())
+    origin = Origin.of(job.device)
+    return Sweep(origin, "Against the libraries", "library", "gflop_per_s", points, note.strip())
+
+
 def _without_profiling(job: Job) -> Job:
     """The job on a plain queue. Timestamps cost microseconds a launch, and no peer takes them."""
     plain = copy.copy(job)
@@ -102,6 +116,7 @@ def _without_profiling(job: Job) -> Job:
 class _Entrant:
     call: Callable[[], object]
     finish: Callable[[], object] = lambda: None
+    start: Callable[[], object] = lambda: None
 
 
 def _peers(job: Job, left_out: dict[str, str]) -> dict[str, tuple[_Entrant, Any]]:
@@ -110,23 +125,40 @@ def _peers(job: Job, left_out: dict[str, str]) -> dict[str, tuple[_Entrant, Any]
     peers: dict[str, tuple[_Entrant, Any]] = {"NumPy": (numpy, numpy.call())}
     for name, enqueue in operator.opencl_peers(job).items():
         peers[name] = _Entrant(enqueue, job.queue.finish), job.result_of(enqueue)
+    return peers | _torch_peers(job, left_out)
+
+
+def _torch_peers(job: Job, left_out: dict[str, str]) -> dict[str, tuple[_Entrant, Any]]:
+    """Eager PyTorch in the inputs' own precision, and on a card each of its faster forms too."""
     try:
         torch = import_module("torch")
     except ImportError:
         left_out["PyTorch"] = "not installed"
-        return peers
+        return {}
     cards = range(torch.cuda.device_count())
     twins = [f"cuda:{i}" for i in cards if torch.cuda.get_device_name(i) == job.device.name.strip()]
     if not twins and not job.on_cpu:
         left_out["PyTorch"] = "it does not see this device"
-        return peers
-    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
-    place = twins[0] if twins else "cpu"
-    tensors = [torch.tensor(array, device=place) for array in job.arrays]
-    if (result := operator.with_torch(torch, tensors)) is not None:
-        finish = (lambda: torch.cuda.synchronize(place)) if twins else (lambda: None)
-        entrant = _Entrant(lambda: operator.with_torch(torch, tensors), finish)
-        peers["PyTorch"] = entrant, result.cpu().numpy()
+        return {}
+    tensors = [torch.tensor(array, device=twins[0] if twins else "cpu") for array in job.arrays]
+    finish = partial(torch.cuda.synchronize, twins[0]) if twins else lambda: None
+    torch.backends.cudnn.benchmark = True  # cuDNN tries its algorithms, as our tuner does.
+    peers = {}
+    for name in ("PyTorch", *(job.operator.torch_forms if twins else ())):
+
+        def set_precision(tf32: bool = "TF32" in name) -> None:
+            torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = tf32
+
+        function = job.operator.with_torch
+        try:
+            set_precision()
+            if "compiled" in name:
+                function = torch.compile(function, dynamic=False)
+            entrant = _Entrant(partial(function, torch, tensors), finish, set_precision)
+            if (result := entrant.call()) is not None:
+                peers[name] = entrant, result.cpu().numpy()
+        except RuntimeError as error:  # Compiling needs Triton and a C compiler.
+            left_out[name] = str(error).strip().partition("\n")[0]
     return peers
 
 
@@ -142,6 +174,7 @@ def _time_alike(job: Job, entrants: dict[str, _Entrant]) -> dict[str, Timing]:
                 entrants[name].call()
             entrants[name].finish()
 
+        entrants[name].start()
         if job.on_cpu:
             time.sleep(0.15)  # A BLAS's threads spin for about 0.1 s after their last call.
         timing = time_call(

@@ -48,6 +48,8 @@ class Operator(ABC):
 
     name: str
     rungs: tuple[Rung, ...]
+    # Faster ways to run `with_torch` on a card: through torch.compile, with TF32 allowed, or both.
+    torch_forms: tuple[str, ...] = ("PyTorch, compiled",)
 
     @abstractmethod
     def output(self, arrays: Arrays) -> tuple[tuple[int, ...], np.dtype]:

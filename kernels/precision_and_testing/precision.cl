@@ -2,6 +2,10 @@
 #ifndef FP64
 #define FP64 0
 #endif
+#ifndef CHAINS
+#define CHAINS 4
+#endif
+#define UNROLLED _Pragma("unroll")
 #if FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double8 real8;
@@ -9,29 +13,20 @@ typedef double8 real8;
 typedef float8 real8;
 #endif
 
-// Arithmetic and nothing else: four independent chains of multiply-adds on each vector.
+// Arithmetic and nothing else: CHAINS independent chains of multiply-adds on each vector.
 kernel void multiply_add(global real8 *x, const int rounds)
 {
     const size_t i = get_global_id(0);
     const real8 step = x[i], shrink = 1.0f - step / 1024.0f;
-    real8 a = 0.0f, b = 1.0f, c = 2.0f, d = 3.0f;
-    for (int k = 0; k < rounds; k++) {
-        a = a * shrink + step;
-        b = b * shrink + step;
-        c = c * shrink + step;
-        d = d * shrink + step;
-    }
-    x[i + get_global_size(0)] = a + b + c + d;
-}
-
-// Each function twice: as the standard bounds it, and as the hardware offers it.
-kernel void functions(global const float *x, global float *y)
-{
-    const size_t i = get_global_id(0), n = get_global_size(0);
-    y[i] = exp(x[i]);
-    y[i + n] = native_exp(x[i]);
-    y[i + 2 * n] = sin(x[i]);
-    y[i + 3 * n] = native_sin(x[i]);
+    real8 chain[CHAINS], total = 0.0f;
+    UNROLLED for (int c = 0; c < CHAINS; c++)
+        chain[c] = (float)c;
+    for (int k = 0; k < rounds; k++)
+        UNROLLED for (int c = 0; c < CHAINS; c++)
+            chain[c] = chain[c] * shrink + step;
+    UNROLLED for (int c = 0; c < CHAINS; c++)
+        total += chain[c];
+    x[i + get_global_size(0)] = total;
 }
 
 // OpenCL C 1.2 has no atomic add for floats. Read the total, add, and swap the sum in unless

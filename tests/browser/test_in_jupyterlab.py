@@ -23,7 +23,7 @@ WIDGETS = [
     "from clawkit.devices.reports.clinfo import report_of\n"
     "from clawkit.lessons.reading_clinfo.figures import paste_box\n"
     "paste_box(report_of(queue.device))",
-    "from clawkit.lessons.portability.tabs import listing_tabs\n"
+    "from clawkit.lessons.portability.figures import listing_tabs\n"
     "listing_tabs({'one': 'first', 'two': 'second'})",
     "from clawkit.lessons.numpy_to_kernel.live_flow import live_flow\n"
     "live_flow(queue, first_steps=10)",

@@ -1,7 +1,12 @@
-"""The pictures of lesson 16."""
+"""Lesson 16's diagram, and its tabs of listings."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+import ipywidgets
 from matplotlib.figure import Figure
 
 from clawkit.view.figures.diagrams import (
@@ -15,8 +20,11 @@ from clawkit.view.figures.diagrams import (
     sheet,
 )
 from clawkit.view.style import COLORS
+from clawkit.view.widgets.still_picture import widget_bundle
 
-__all__ = ["compiler_routes"]
+__all__ = ["compiler_routes", "listing_tabs"]
+
+_STYLE = "font-size:12px;line-height:1.35;overflow-x:auto;margin:0"
 
 
 def compiler_routes() -> Figure:
@@ -37,3 +45,23 @@ def compiler_routes() -> Figure:
     for y in (1.87, 0.72):
         arrow(axes, (7.23, y), (7.67, y))
     return figure
+
+
+class ListingTabs:
+    def __init__(self, listings: Mapping[str, str]) -> None:
+        self._pages = {
+            title: f'<pre style="{_STYLE}">{escape(text)}</pre>' for title, text in listings.items()
+        }
+        pages = [ipywidgets.HTML(page) for page in self._pages.values()]
+        self.widget = ipywidgets.Tab(children=pages, titles=list(self._pages))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        html = "".join(
+            f"<p><b>{escape(title)}</b></p>{page}" for title, page in self._pages.items()
+        )
+        return widget_bundle(self.widget, f"<listings: {', '.join(self._pages)}>", html=html)
+
+
+def listing_tabs(listings: Mapping[str, str]) -> ListingTabs:
+    """Texts by title, in tabs; where no kernel is running, one under the other."""
+    return ListingTabs(listings)

@@ -39,6 +39,7 @@ class Conv2D(Operator):
 
     name = "conv2d"
     rungs = RUNGS
+    torch_forms = ("PyTorch, compiled", "PyTorch, TF32", "PyTorch, compiled, TF32")
 
     def __init__(
         self,

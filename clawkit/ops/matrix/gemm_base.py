@@ -77,6 +77,7 @@ class MatrixProduct(Operator):
     """`a @ b` for two matrices or two equally long stacks. Shapes are ([batch,] M, N, K)."""
 
     dtype: type[np.generic] = np.float32
+    torch_forms: tuple[str, ...] = ("PyTorch, TF32",)
 
     def output(self, arrays: Arrays) -> tuple[tuple[int, ...], np.dtype]:
         if len(arrays) != 2:

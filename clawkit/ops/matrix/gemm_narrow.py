@@ -75,6 +75,7 @@ class HalfGemm(MatrixProduct):
 
     name = "gemm_fp16"
     dtype = np.float16
+    torch_forms = ()
     rungs = (
         product_rung(
             "storage",

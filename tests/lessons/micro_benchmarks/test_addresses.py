@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from clawkit.errors import ClawkitError
 from clawkit.lessons.micro_benchmarks.figures import Footprint, address_explorer, address_figure
-from clawkit.lessons.portability.tabs import listing_tabs
+from clawkit.lessons.portability.figures import listing_tabs
 
 
 @given(st.integers(1, 200), st.integers(0, 8))
