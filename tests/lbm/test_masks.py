@@ -66,5 +66,9 @@ def test_a_channel_needs_a_way_through(dim):
     for sealed in (slanted, thin, x == 0, x == 39):
         with pytest.raises(ClawkitError, match="blocks the whole channel"):
             channel(sealed)
+    pocket = (x == 6) & (y <= 4) | (y == 4) & (x <= 6)
+    with pytest.raises(ClawkitError, match="blocks part of the inflow"):
+        channel(pocket)
+    assert channel(pocket & (y != 1)).name == "channel"
     winding = (x == 10) & (y > 1) | (x == 20) & (y < 10) | (y == 2) & (x >= 10) & (x < 17)
     assert channel(winding).name == "channel"

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from clawkit.errors import ClawkitError
-from clawkit.lbm.physics.masks import has_way_through
+from clawkit.lbm.physics.masks import require_way_through
 from clawkit.lbm.physics.problem import Problem, checked_shape
 from clawkit.lbm.physics.units import Units, require_positive
 
@@ -112,11 +112,9 @@ def channel(
     """
     mask = np.asarray(mask, bool)
     dim = len(checked_shape(mask.shape))
-    if not mask.any() or not has_way_through(mask):
-        raise ClawkitError(
-            "The mask blocks the whole channel." if mask.any() else "The mask holds no body.",
-            "Mark the body (true, non-zero or dark) and leave a way past it.",
-        )
+    if not mask.any():
+        raise ClawkitError("The mask holds no body.", "Mark it as true, non-zero or dark.")
+    require_way_through(mask)
     rows = np.flatnonzero(np.moveaxis(mask, -2, 0).reshape(mask.shape[-2], -1).any(1))
     units = _units(re, size or int(np.ptp(rows)) + 1, lattice_speed, 0.05 if dim == 2 else 0.04)
     *across, length = mask.shape

@@ -55,13 +55,14 @@ def read_mask(path: str | Path) -> np.ndarray:
     return array != 0
 
 
-def has_way_through(mask: np.ndarray) -> bool:
-    """Whether fluid can pass, from face to face of its cells, from the first x to the last."""
-    if not mask.any(axis=-1).all():
-        return True  # A straight line is free, as it is past most bodies.
+def require_way_through(mask: np.ndarray) -> None:
+    """All that enters at the first x must reach the last, from face to face of its cells."""
+    inlet = ~mask[..., 0]
+    if inlet.all() and not mask.any(axis=-1).all():
+        return  # A straight line is free, as it is past most bodies.
     reached = np.zeros(mask.shape, bool)
-    reached[..., 0] = ~mask[..., 0]
-    while not reached[..., -1].any():
+    reached[..., -1] = ~mask[..., -1]
+    while not (inlet.any() and reached[..., 0][inlet].all()):
         before = reached.sum()
         for axis in range(mask.ndim):  # Flood each unbroken run of fluid that has been reached.
             solid, wet = np.moveaxis(mask, axis, -1), np.moveaxis(reached, axis, -1)
@@ -72,8 +73,11 @@ def has_way_through(mask: np.ndarray) -> bool:
             flooded[run[wet]] = True
             wet |= flooded[run] & ~solid
         if reached.sum() == before:
-            return False
-    return True
+            what = "part of the inflow" if reached[..., 0].any() else "the whole channel"
+            raise ClawkitError(
+                f"The mask blocks {what}.",
+                "Mark the body (true, non-zero or dark) and leave a way past it.",
+            )
 
 
 def _array(file: io.BufferedReader) -> np.ndarray:

@@ -7,6 +7,7 @@ import pyopencl as cl
 
 from clawkit.errors import ClawkitError
 from clawkit.lbm.physics import reference
+from clawkit.lbm.physics.masks import require_way_through
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.physics.stencil import D2Q9
 from clawkit.lbm.physics.units import require_positive
@@ -48,6 +49,7 @@ class WindTunnel:
             _mask(obstacle) if isinstance(obstacle, str) else obstacle
         )
         assert problem.cells is not None
+        require_way_through(problem.solid[:, 1:])  # The first column is the inflow.
         f = self._populations()
         f[:, self.solid & ~problem.solid] = np.array(D2Q9.weights)[:, None]  # Uncovered: at rest.
         self._load(f)

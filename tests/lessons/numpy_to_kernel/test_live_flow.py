@@ -3,6 +3,7 @@ import time
 import numpy as np
 import pytest
 
+from clawkit.errors import ClawkitError
 from clawkit.lbm.physics import reference
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.running.pictures import vorticity
@@ -33,6 +34,12 @@ def test_the_tunnel_steps_like_the_reference(queue, rng):
     assert np.allclose(tunnel.advance(3) * SPEED, reference.fields(problem, f)[1], atol=1e-6)
 
 
+def test_a_sealed_tunnel_is_refused(queue):
+    y, x = np.indices(SHAPE)
+    with pytest.raises(ClawkitError, match="blocks the whole channel"):
+        WindTunnel(queue, 40, abs(x - y - 50) < 2)
+
+
 def test_it_starts_paused_with_a_picture(flow):
     assert not flow.playing.value and flow.tunnel.steps == 4
     assert flow._repr_mimebundle_()["image/png"].startswith("iVBOR")
@@ -45,9 +52,11 @@ def test_play_follows_the_controls_and_pause_stops(flow):
     flow.reynolds.value = 20
     until(lambda: flow.frames > 3 and flow.tunnel.reynolds == 20)
     assert flow.playing.description == "Pause" and bytes(flow.image.value) != first
+    assert "frames a second" in flow.status.value
     flow.playing.value = False
     thread.join(120)
     assert not thread.is_alive() and "paused" in flow.status.value
+    assert "frames a second" not in flow.status.value
 
 
 def test_controls_work_while_paused(flow):
