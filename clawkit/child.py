@@ -102,7 +102,8 @@ class Child:
         self._end = weakref.finalize(
             self, _end, self._process, self._outbox, lifeline[1], os.getpid()
         )
-        weakref.finalize(self, _close_all, self._logs)
+        for log in self._logs:
+            weakref.finalize(self, log.close)
         # Threads move the bytes, so that a child that has stopped reading cannot block us.
         for job, pipe, box in (
             (_read, self._process.stdout, self._inbox),
@@ -239,11 +240,6 @@ def _write(pipe: IO[bytes], outbox: queue.SimpleQueue[bytes | None]) -> None:
         while (message := outbox.get()) is not None:
             pipe.write(message)
             pipe.flush()
-
-
-def _close_all(files: list[Any]) -> None:
-    for file in files:
-        file.close()
 
 
 def _end(process: subprocess.Popen[bytes], outbox: Any, lifeline: int, owner: int) -> None:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 import statistics
 import uuid
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.measure.results import Measurement
-from clawkit.storage import DamagedFile
 
 __all__ = ["Comparison", "Finding", "judge"]
 
@@ -44,6 +45,10 @@ class Score:
     def scatter(self) -> float:
         """How far the middle turn fell short of the best, as a logarithm."""
         return math.log(self.rate / statistics.median(self.rates))
+
+    def _check(self) -> None:
+        if not self.rates or not all(0 < rate < math.inf for rate in self.rates):
+            raise ValueError("a rate is not a positive number")
 
 
 @dataclass(frozen=True)
@@ -97,18 +102,27 @@ def save_run(run: BenchRun, folder: Path) -> Path:
 
 
 def load_history(folder: Path) -> list[BenchRun]:
-    """The runs in `folder`, oldest first. A file that cannot be used is left, with a warning."""
-    runs = []
-    for path in sorted(folder.glob("run-*.json")):
+    """The runs in `folder`, oldest first and once each, however often their files were copied.
+
+    A file that cannot be used is left, with a warning.
+    """
+    runs = {}
+    for path in sorted(folder.glob("run-*.[jJ][sS][oO][nN]")):
         try:
             run = BenchRun.load(path)
-            for score in run.scores.values():
-                if not score.rates or not all(0 < rate < math.inf for rate in score.rates):
-                    raise DamagedFile(f"{path} is damaged: a rate is not a positive number.", "")
-            runs.append(run)
+            run = replace(run, time=_in_utc(run.time))
+            runs[repr(run)] = run
         except ClawkitError as error:
             warnings.warn(f"{error.cause} It is left out.", ClawkitWarning, stacklevel=2)
-    return sorted(runs, key=lambda run: run.time)
+    return sorted(runs.values(), key=lambda run: run.time)
+
+
+def _in_utc(time: str) -> str:
+    """As `clawkit bench` writes it, so that it sorts. Some JSON tools turn it into local time."""
+    with suppress(ValueError):
+        if (moment := datetime.datetime.fromisoformat(time)).tzinfo:
+            return moment.astimezone(datetime.UTC).isoformat(timespec="microseconds")
+    return time
 
 
 def judge(runs: Sequence[BenchRun]) -> list[dict[str, Comparison]]:

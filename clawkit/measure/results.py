@@ -7,6 +7,7 @@ import os
 import types
 import typing
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -26,7 +27,8 @@ class Measurement:
     """The base of every result. A subclass is stored under its class name.
 
     Fields may be numbers, strings, None, dataclasses, and tuples, lists and dicts of those.
-    A field added later needs a default, so that older files still open.
+    A field added later needs a default, so that older files still open. Any of these
+    dataclasses may have a `_check` method, which refuses loaded values with a ValueError.
     """
 
     origin: Origin
@@ -68,14 +70,17 @@ class Measurement:
     def load(cls, path: str | Path) -> Self:
         """Read what `save` wrote."""
         document = storage.read_json(Path(path), "measurement", FORMAT_VERSION)
-        try:
-            stored = Measurement._types[document["type"]]
-            if not issubclass(stored, cls):
-                raise TypeError(f"it holds a {stored.__name__}")
-            return stored.from_dict(document["result"])
-        except (KeyError, TypeError, ValueError) as error:
+        stored = Measurement._types.get(name := str(document.get("type")))
+        if stored is None or not issubclass(stored, cls):
             raise storage.DamagedFile(
-                f"{path} is damaged: it is no whole {cls.__name__} ({error!r}).",
+                f"{path} holds a result of type {name}, which {cls.__name__}.load cannot open.",
+                f"Import {name} and use its own load, or measure again to replace the file.",
+            )
+        try:
+            return stored.from_dict(document.get("result", {}))
+        except (TypeError, ValueError) as error:
+            raise storage.DamagedFile(
+                f"{path} is damaged: it is no whole {name} ({error}).",
                 "Measure again to replace it.",
             ) from error
 
@@ -115,17 +120,19 @@ def _decode(hint: Any, value: Any) -> Any:
     """Rebuild `value` as the annotation `hint` describes it; TypeError if it cannot be."""
     base, arguments = typing.get_origin(hint), typing.get_args(hint)
     if base in (types.UnionType, typing.Union):
-        for option in arguments:
-            try:
+        *others, last = (one for one in arguments if one is not type(None) or value is None)
+        for option in others:
+            with suppress(TypeError):
                 return _decode(option, value)
-            except TypeError:
-                continue
-        raise TypeError(f"{value!r} is no {hint}")
+        return _decode(last, value)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         hints = typing.get_type_hints(hint)
         fields = _expect(dict, value)
         names = [f.name for f in dataclasses.fields(hint) if f.name in fields]
-        return hint(**{name: _decode(hints[name], fields[name]) for name in names})
+        made = hint(**{name: _decode(hints[name], fields[name]) for name in names})
+        if check := getattr(made, "_check", None):
+            check()
+        return made
     if base is tuple and arguments[-1] is not Ellipsis:
         return tuple(_decode(*pair) for pair in zip(arguments, _expect(list, value), strict=True))
     if base in (tuple, list):

@@ -13,7 +13,7 @@ import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure.clock import event_timer_works
+from clawkit.measure.event_timer import event_timer_works
 from clawkit.measure.results import Measurement
 from clawkit.runtime.events import wait
 
@@ -74,6 +74,10 @@ class Timing(Measurement):
         crowded = self.origin.kind == "cpu" and self.other_load > 0.25
         return crowded or (self.seconds > 1e-3 and self.spread > 0.5)
 
+    def _check(self) -> None:
+        if not self.samples_seconds or not np.isfinite(self.samples_seconds).all():
+            raise ValueError("a timing has no runs, or one that is not a finite number")
+
     def __str__(self) -> str:
         rates = {"GB/s": self.gb_per_s, "GFLOP/s": self.gflop_per_s, "MLUPS": self.mlups}
         text = f"{format_seconds(self.seconds)} ± {self.spread / 2:.0%}"
@@ -106,8 +110,7 @@ def time_launch(
     often as fits `budget_seconds` (3 to 25 times). The wall clock stands in where the queue has
     no profiling or the device's timer is wrong.
     """
-    profiling = queue.properties & cl.command_queue_properties.PROFILING_ENABLE
-    trusted = bool(profiling) and event_timer_works(queue)
+    trusted = event_timer_works(queue)
     on_device: list[float] = []
     patient = True
 

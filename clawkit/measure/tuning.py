@@ -182,7 +182,7 @@ def recall(device: cl.Device, name: str, source: str) -> Tuning | None:
         return None
     try:
         tuning = Tuning.load(path)
-        if not any(t.timing and t.timing.samples_seconds for t in tuning.trials):
+        if not any(trial.timing for trial in tuning.trials):
             raise storage.DamagedFile(f"{path} is damaged: it has no winner.", "")
     except storage.DamagedFile as error:
         with storage.locked(path):

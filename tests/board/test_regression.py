@@ -129,6 +129,17 @@ def test_history_survives_a_damaged_file(tmp_path):
     assert files[0].exists()
 
 
+def test_copied_runs_count_once_and_local_times_keep_their_order(tmp_path):
+    machine = Machine(6)
+    machine.settle(2)
+    for run, time in zip(machine.runs, ["15:30:00+05:30", "11:00:00Z"], strict=True):
+        path = save_run(replace(run, time=f"2026-01-02T{time}"), tmp_path)
+    (tmp_path / f"{path.stem} - Copy.json").write_text(path.read_text(), "utf-16")
+    path.rename(path.with_suffix(".JSON"))
+    found = [(run.commit, run.time[11:16]) for run in load_history(tmp_path)]
+    assert found == [("c0", "10:00"), ("c1", "11:00")]
+
+
 def test_the_page_stands_alone_and_keeps_text_as_text():
     machine = Machine(7)
     machine.settle()

@@ -9,7 +9,7 @@ import clawkit as ck
 from clawkit import storage
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitWarning
-from clawkit.measure import clock, timing
+from clawkit.measure import event_timer, timing
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import Timing
@@ -32,7 +32,7 @@ def test_a_timing_among_other_work_says_so():
     "factor, believed", [(0.97, True), (0, False), (1 / 41.7, False), (40, False)]
 )
 def test_wrong_timers_are_recognised(factor, believed):
-    assert clock.agrees([(factor * 0.01, wall) for wall in (0.01, 0.05)]) == believed
+    assert event_timer.agrees([(factor * 0.01, wall) for wall in (0.01, 0.05)]) == believed
 
 
 def test_timing_warms_up_and_falls_back_to_the_wall_clock(queue, monkeypatch):
@@ -56,11 +56,14 @@ def test_measurements_survive_json_and_damage_is_named(tmp_path):
     sweep, path = Sweep(ORIGIN, "title", "x", "seconds", points), tmp_path / "sweep.json"
     sweep.save(path)
     assert Measurement.load(path) == sweep
+    with pytest.raises(storage.DamagedFile, match="holds a result of type Sweep"):
+        Timing.load(path)
     document = json.loads(path.read_text())
-    document["result"]["points"][0]["timing"]["samples_seconds"] = ["soon"]
-    path.write_text(json.dumps(document))
-    with pytest.raises(storage.DamagedFile):
-        Measurement.load(path)
+    for samples in (["soon"], [], [1.0, float("nan")], [float("inf")]):
+        document["result"]["points"][0]["timing"]["samples_seconds"] = samples
+        path.write_text(json.dumps(document))
+        with pytest.raises(storage.DamagedFile, match="no whole Sweep"):
+            Measurement.load(path)
 
 
 def search(queue, timed, source="source", **options):

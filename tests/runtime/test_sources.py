@@ -58,3 +58,21 @@ def test_quotes_hide_comments_and_braces():
     source = f"#define OPEN {{\nvoid f(void);\n\n{function} // void g() {{}}\n"
     assert without_comments(source).split() == source.split()[:-4]
     assert definition(source, "f").strip() == function and definition(source, "g") is None
+
+
+def test_names_as_windows_spells_them(tmp_path):
+    (tmp_path / "inc").mkdir()
+    (tmp_path / "inc" / "a.h").write_text(SCALE)
+    (tmp_path / "K.CL").write_text('#include "inc\\a.h"\n' + PUT)
+    assert ck.kernel_source(tmp_path / "K.CL") == f"{SCALE}\n{PUT}"
+    assert repr(ck.show_source(str(tmp_path / "K.CL"), "put")).endswith(PUT.strip())
+
+
+@pytest.mark.parametrize(
+    "pasted, named",
+    [("*x = 2 \u2013 1;", "U+2013 EN DASH"), ("/* é */ *x = 1; \ufeff", "U+FEFF ZERO WIDTH")],
+)
+def test_a_character_from_a_web_page_is_named(queue, pasted, named):
+    with pytest.raises(BuildError) as caught:
+        ck.build(queue, f"kernel void put(global int *x) {{ {pasted} }}")
+    assert named in caught.value.cause and "U+00E9" not in caught.value.cause

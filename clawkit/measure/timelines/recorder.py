@@ -13,7 +13,7 @@ import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure.clock import event_timer_works
+from clawkit.measure.event_timer import event_timer_works
 from clawkit.measure.timelines.timeline import Span, Timeline
 from clawkit.runtime.events import wait
 
@@ -53,7 +53,7 @@ class Recorder:
         named = queues if isinstance(queues, Mapping) else {"queue": queues}
         if not named:
             raise ClawkitError("A recorder needs a queue.", "Pass one, or {lane name: queue}.")
-        self._lanes = {queue: (name, _trusted(queue)) for name, queue in named.items()}
+        self._lanes = {queue: (name, event_timer_works(queue)) for name, queue in named.items()}
         self._origin = Origin.of(next(iter(named.values())).device)
         self._entries: list[_Entry] = []
         self._watched: list[_Entry] = []
@@ -73,7 +73,7 @@ class Recorder:
         else:
             queue = event.command_queue
             if queue not in self._lanes:
-                self._lanes[queue] = f"queue {len(self._lanes) + 1}", _trusted(queue)
+                self._lanes[queue] = f"queue {len(self._lanes) + 1}", event_timer_works(queue)
             lane, trusted = self._lanes[queue]
         entry = self._keep(_Entry(name, lane, str(tag), event, trusted, {_STATUS.QUEUED: now}))
         if not trusted:
@@ -131,11 +131,6 @@ def _watch(reference: weakref.ref[Recorder]) -> None:
                 return
         del recorder
         time.sleep(1e-4)
-
-
-def _trusted(queue: cl.CommandQueue) -> bool:
-    profiling = queue.properties & cl.command_queue_properties.PROFILING_ENABLE
-    return bool(profiling) and event_timer_works(queue)
 
 
 def _kind(event: cl.Event | None) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from clawkit.findings import SourceFinding
 from clawkit.runtime.building.includes import Flattened
+from clawkit.runtime.building.scanning import bare_code, without_comments
 
 MOST_MESSAGES = 10
 _SEVERITY = r"(?:fatal )?(?P<severity>error|warning|note)"
@@ -31,6 +33,7 @@ def annotated(log: str, source: Flattened) -> tuple[str, tuple[int, ...]]:
     rows, shown, in_error = source.text.split("\n"), [], []
     # A wrong call of a built-in brings a note for each of its overloads.
     messages = [m for m in parse_build_log(log) if not m.message.startswith("candidate ")]
+    code = without_comments(source.text).split("\n") if messages else []
     for found in messages[:MOST_MESSAGES]:
         if found.file.endswith(".h") or not 0 < found.line <= len(rows):  # The driver's own.
             shown.append(f"{found.file}:{found.line}: {found.rule}: {found.message}")
@@ -38,6 +41,9 @@ def annotated(log: str, source: Flattened) -> tuple[str, tuple[int, ...]]:
         name, line = source.places[found.line - 1]
         shown.append(f"{name}:{line}: {found.rule}: {found.message}")
         shown.append(excerpt("\n" * (line - 1) + rows[found.line - 1], line, found.column))
+        if pasted := re.search(r"[^\x00-\x7f]", bare_code(code[found.line - 1])):
+            what = f"U+{ord(pasted[0]):04X} {unicodedata.name(pasted[0], '')}"
+            shown.append(f"     | This line holds {what}, which is not ASCII. Type it again.")
         in_error += [found.line] if found.rule == "error" else []
     return "\n".join(shown) or log, tuple(sorted(set(source.own_lines(in_error))))
 

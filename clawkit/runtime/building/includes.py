@@ -69,7 +69,7 @@ def flatten(
         for number, (line, bare) in enumerate(rows, start=1):
             if nesting := _NESTING.match(bare):
                 open_ifs += 1 if nesting[1] == "if" else -1
-            wanted = found[1] if (found := _INCLUDE.match(bare)) else ""
+            wanted = found[1].replace("\\", "/") if (found := _INCLUDE.match(bare)) else ""
             places = [place / wanted for place in (folder, *folders)] if wanted else []
             if wanted in (headers or {}):
                 identity, inner, path = wanted, (headers or {})[wanted], places[0]

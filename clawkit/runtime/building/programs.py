@@ -21,6 +21,7 @@ from clawkit.runtime.building.includes import Flattened, flatten
 __all__ = ["BuildError", "build", "build_kernel", "kernel_source"]
 
 Defines = Mapping[str, object]
+_SUFFIXES = (".cl", ".h", ".clh", ".ocl", ".c")
 
 
 class BuildError(ClawkitError):
@@ -40,7 +41,7 @@ class Job:
 
 def names_a_file(source: str | Path) -> bool:
     """Whether `source` is the name of a kernel file, and not OpenCL C itself."""
-    return isinstance(source, Path) or (source.endswith((".cl", ".h")) and "\n" not in source)
+    return isinstance(source, Path) or (source.lower().endswith(_SUFFIXES) and "\n" not in source)
 
 
 def kernel_path(name: str | Path) -> Path:
@@ -168,7 +169,7 @@ def kernel_names(program: cl.Program, wanted: str | None = None) -> list[str]:
     if wanted is not None and wanted not in names:
         raise ClawkitError(
             f"The program has no kernel named {wanted!r}.",
-            f"Its kernels are: {', '.join(names) or 'none'}.",
+            f"Its kernels are: {ascii(', '.join(names))[1:-1] or 'none'}.",
         )
     return names
 

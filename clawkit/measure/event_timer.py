@@ -15,7 +15,9 @@ _verdicts: dict[cl.Device, bool] = {}
 
 
 def event_timer_works(queue: cl.CommandQueue) -> bool:
-    """Whether event times on this queue's device can be believed. Measured once a process."""
+    """Whether this queue's events have times that can be believed. Measured once a device."""
+    if not queue.properties & cl.command_queue_properties.PROFILING_ENABLE:
+        return False
     if queue.device not in _verdicts:
         _verdicts[queue.device] = agrees(_paired_times(make_queue(queue.context)))
     return _verdicts[queue.device]
