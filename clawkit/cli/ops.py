@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.rounding import format_share
 
 if TYPE_CHECKING:
     from clawkit.measure.timing import Timing
@@ -88,7 +89,7 @@ def _as_text(ladder: LadderReport) -> str:
     from clawkit.view.tables import table
 
     def row(name: str, f: dict[str, Any], remark: str = "") -> list[object]:
-        rates = f["gb_per_s"], f["gflop_per_s"], f"{f['share_of_roof']:.0%}"
+        rates = f["gb_per_s"], f["gflop_per_s"], format_share(f["share_of_roof"])
         return [name, format_seconds(f["seconds"]), *rates, remark]
 
     fields = _as_fields(ladder)

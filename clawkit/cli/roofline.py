@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.rounding import format_number
 
 if TYPE_CHECKING:
     from clawkit.measure.hardware.roofline import Roofs
@@ -52,11 +53,11 @@ def command(clpeak: str | None, out: Path | None, device: str | None, as_json: b
             }
         )
         return
-    copy = f" (a copy kernel: {roofs.copy_gb_per_s:,.1f})" if roofs.copy_gb_per_s else ""
+    copy = f" (a copy kernel: {format_number(roofs.copy_gb_per_s)})" if roofs.copy_gb_per_s else ""
     click.echo(
         f"{roofs.origin.device}, driver {roofs.origin.driver or 'unknown'}\n"
-        f"  memory roof   {roofs.gb_per_s:,.1f} GB/s{copy}\n"
-        f"  compute roof  {roofs.gflop_per_s:,.1f} GFLOP/s in FP32\n"
+        f"  memory roof   {format_number(roofs.gb_per_s)} GB/s{copy}\n"
+        f"  compute roof  {format_number(roofs.gflop_per_s)} GFLOP/s in FP32\n"
         f"  ridge         {roofs.ridge:.3g} FLOP per byte; below it, memory is the limit\n"
         f"{placement}"
     )

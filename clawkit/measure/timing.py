@@ -15,6 +15,7 @@ from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.event_timer import event_timer_works
 from clawkit.measure.results import Measurement
+from clawkit.rounding import format_number
 from clawkit.runtime.events import wait
 
 __all__ = ["Timing", "time_call", "time_launch"]
@@ -81,7 +82,7 @@ class Timing(Measurement):
     def __str__(self) -> str:
         rates = {"GB/s": self.gb_per_s, "GFLOP/s": self.gflop_per_s, "MLUPS": self.mlups}
         text = f"{format_seconds(self.seconds)} ± {self.spread / 2:.0%}"
-        text += "".join(f", {rate:,.1f} {unit}" for unit, rate in rates.items() if rate)
+        text += "".join(f", {format_number(rate)} {unit}" for unit, rate in rates.items() if rate)
         text += f" (median of {len(self.samples_seconds)}, {self.clock} clock)"
         return text + ("; disturbed by other work on this machine" if self.disturbed else "")
 

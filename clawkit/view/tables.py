@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from html import escape
 from numbers import Integral, Real
 
+from clawkit.rounding import format_number
+
 __all__ = ["table"]
 
 
@@ -46,6 +48,4 @@ def format_cell(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, Integral):
         return f"{int(value):,}"
-    if isinstance(value, Real):
-        return f"{float(value):,.0f}" if 100 <= abs(float(value)) < 1e12 else f"{float(value):.3g}"
-    return str(value)
+    return format_number(float(value)) if isinstance(value, Real) else str(value)

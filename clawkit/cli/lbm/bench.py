@@ -9,6 +9,7 @@ import click
 
 from clawkit.cli.options import device_option, echo_json, json_option
 from clawkit.errors import ClawkitError
+from clawkit.rounding import format_number, format_share
 
 if TYPE_CHECKING:
     from clawkit.lbm.tuning.benchmark import SolverBenchmark
@@ -142,10 +143,12 @@ def _rows(result: SolverBenchmark, document: dict[str, Any]) -> dict[str, str]:
         "box": f"{' x '.join(map(str, document['size']))}, {document['case']}",
         "variant": str(result.variant),
         "tuning": f"best of {tried}, {how}" if tried else "none",
-        "speed": f"{timing.mlups:,.0f} MLUPS ± {timing.spread / 2:.0%}"
+        "speed": f"{format_number(timing.mlups)} MLUPS ± {timing.spread / 2:.0%}"
         + ("; disturbed by other work on this machine" if timing.disturbed else ""),
-        "baseline": f"{baseline.mlups:,.0f} MLUPS, so {timing.mlups / baseline.mlups:.2f} times",
-        "one-step roof": f"{result.roof_mlups:,.0f} MLUPS ({result.roof_gb_per_s:,.0f} GB/s over "
-        f"{result.bytes_per_update} bytes), so {result.roof_share:.0%}",
+        "baseline": f"{format_number(baseline.mlups)} MLUPS, "
+        f"so {timing.mlups / baseline.mlups:.2f} times",
+        "one-step roof": f"{format_number(result.roof_mlups)} MLUPS "
+        f"({format_number(result.roof_gb_per_s)} GB/s over {result.bytes_per_update} bytes), "
+        f"so {format_share(result.roof_share)}",
         "memory": f"{result.bytes_per_cell:.0f} bytes a cell",
     }

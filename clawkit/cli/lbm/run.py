@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.rounding import format_number
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FINDINGS = ("drag", "lift", "strouhal", "energy", "peak_dissipation")
@@ -91,7 +92,7 @@ def _print(summary: dict[str, Any]) -> None:
     )
     for device, planes in zip(summary["devices"], summary["planes"], strict=True):
         click.echo(f"  {planes:,} planes on {device}")
-    speed = f", {summary['mlups']:,.0f} MLUPS" if math.isfinite(summary["mlups"]) else ""
+    speed = f", {format_number(summary['mlups'])} MLUPS" if math.isfinite(summary["mlups"]) else ""
     click.echo(
         f"{'Steady at' if summary['steady'] else 'Reached'} time {summary['time']:.4g}, "
         f"step {summary['steps']:,}{speed}"

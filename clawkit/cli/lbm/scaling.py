@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.rounding import format_number
 
 _SIDE = click.IntRange(4, 2**16)
 
@@ -40,9 +41,9 @@ def command(size: int, planes: int, out: Path | None, device: str | None, as_jso
             f"{result.ranks} ranks; rank 0 has {result.origin}\n"
             f"Messages: {link.latency_seconds * 1e6:.3g} microseconds and "
             f"{link.gb_per_s:.3g} GB/s\n"
-            f"MLUPS a rank: {result.alone_mlups:,.0f} alone, "
-            f"{result.apart_mlups:,.0f} side by side, "
-            f"{result.together_mlups:,.0f} on one flow with a halo of {result.depth}\n"
+            f"MLUPS a rank: {format_number(result.alone_mlups)} alone, "
+            f"{format_number(result.apart_mlups)} side by side, "
+            f"{format_number(result.together_mlups)} on one flow with a halo of {result.depth}\n"
             f"Weak-scaling efficiency: {result.efficiency:.0%}"
         )
     if out:

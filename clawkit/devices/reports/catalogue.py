@@ -14,6 +14,7 @@ from clawkit import paths, storage
 from clawkit.devices.reports.device_report import DeviceReport
 from clawkit.devices.reports.peak import estimate_peak
 from clawkit.errors import ClawkitError
+from clawkit.rounding import format_number
 
 __all__ = ["Entry", "Placement", "load_catalogue", "place"]
 
@@ -76,10 +77,11 @@ class Placement:
     neighbours: tuple[str, ...]
 
     def __str__(self) -> str:
-        text = f"{self.gflop_per_s:,.0f} GFLOP/s is more than {self.slower_compute} of {self.total}"
+        text = f"{format_number(self.gflop_per_s)} GFLOP/s"
+        text += f" is more than {self.slower_compute} of {self.total}"
         text += " catalogued devices"
         if self.gb_per_s is not None:
-            text += f", and {self.gb_per_s:,.0f} GB/s more than {self.slower_memory}"
+            text += f", and {format_number(self.gb_per_s)} GB/s more than {self.slower_memory}"
         return f"{text} ({self.basis}). Nearest: {', '.join(self.neighbours)}."
 
 

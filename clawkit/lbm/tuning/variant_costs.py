@@ -17,6 +17,7 @@ from clawkit.lbm.stepping.solver import Solver
 from clawkit.lbm.tuning import power, speed
 from clawkit.measure.results import Measurement
 from clawkit.measure.timing import Timing
+from clawkit.rounding import format_number
 from clawkit.runtime.building.programs import build
 
 __all__ = ["VariantReport"]
@@ -71,7 +72,7 @@ class VariantReport(Measurement):
         return {
             "variant": str(self.variant),
             f"MLUPS, {len(self.runs_mlups)} runs": (
-                f"{self.mean_mlups:,.0f} ± {self.deviation_mlups:,.0f}"
+                f"{format_number(self.mean_mlups)} ± {format_number(self.deviation_mlups)}"
             ),
             "compile time": f"{self.compile_seconds:.2f} s",
             "binary size": f"{self.binary_bytes / 1000:,.0f} kB",

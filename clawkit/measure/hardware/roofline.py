@@ -14,6 +14,7 @@ from clawkit.errors import ClawkitError
 from clawkit.measure.hardware.roof_kernels import MemoryKernels, compute_widths, time_multiply_adds
 from clawkit.measure.results import Measurement
 from clawkit.measure.timing import Timing
+from clawkit.rounding import format_number
 
 __all__ = [
     "Roofs",
@@ -79,7 +80,7 @@ class Roofs(Measurement):
 
     def __str__(self) -> str:
         return (
-            f"{self.gb_per_s:,.1f} GB/s, {self.gflop_per_s:,.1f} GFLOP/s, "
+            f"{format_number(self.gb_per_s)} GB/s, {format_number(self.gflop_per_s)} GFLOP/s, "
             f"ridge at {self.ridge:.3g} FLOP/byte"
         )
 

@@ -14,6 +14,7 @@ from clawkit.errors import ClawkitError
 from clawkit.measure.hardware.roofline import Roofs, intensity
 from clawkit.measure.sweep import Sweep
 from clawkit.measure.timing import Timing
+from clawkit.rounding import format_share
 from clawkit.view.figures.sweeps import origin_label
 from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure, plain
 from clawkit.view.tables import format_cell
@@ -131,7 +132,7 @@ def _draw_kernels(axes: Axes, roofs: Roofs, placed: dict[str, Timing], path: boo
     places = [(intensity(timing), timing.gflop_per_s) for timing in placed.values()]
     for index, ((label, timing), place) in enumerate(zip(placed.items(), places, strict=True)):
         ink = COLORS[(index + 2) % len(COLORS)]
-        key = plain(f"{index + 1}  {label}: {roofs.share(timing):.0%} of the roof")
+        key = plain(f"{index + 1}  {label}: {format_share(roofs.share(timing))} of the roof")
         axes.plot(*place, "o", color=ink, markersize=11, zorder=3 + index, label=key)
         number = {"ha": "center", "va": "center_baseline", "size": 7, "weight": "bold"}
         axes.text(*place, str(index + 1), number, color="white", zorder=3.5 + index)
