@@ -110,8 +110,8 @@ def mended(source: str) -> str:
             head = f"{result} __attribute__((overloadable)) {name}({parameters})"
             rows.append(f"{head} {{ return {value}; }}")
 
-    for width in (2, 3, 4, 8, 16):
-        for one in _INTEGERS:
+    for width in (2, 3, 4, 8, 16) if re.search(r"[a-z](2|3|4|8|16)\b|##|read_im", source) else ():
+        for one in [one for one in _INTEGERS if one.lstrip("u") in f"int {source}"]:
             many = f"{one}{width}"
             pair = f"{many} x_, {one} y_"
             define(many, "min", pair, f"min(x_, ({many})y_)")
