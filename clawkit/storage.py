@@ -7,7 +7,7 @@ import json
 import os
 import re
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -113,6 +113,30 @@ def read_json(path: Path, kind: str, version: int) -> dict[str, Any]:
             "Upgrade clawkit to open it.",
         )
     return document
+
+
+def require_own(files: Iterable[Path], mark: str, force: bool) -> None:
+    """Before a command writes `files`: refuse to replace one that it did not make, unless forced.
+
+    `mark` is a regular expression for what the first or the last bytes of its own output hold.
+    """
+    for path in () if force else filter(os.path.lexists, files):
+        ends = None
+        if path.is_file() and os.access(path, os.R_OK):
+            with path.open("rb") as file:
+                ends = file.read(2**16)
+                file.seek(max(len(ends), path.stat().st_size - 2**16))
+                ends += file.read()
+        if ends is None or (ends and not re.search(mark.encode(), ends, re.DOTALL)):
+            raise ClawkitError(
+                f"{path} exists, and this command did not make it.",
+                "Write somewhere else, or add --force to replace it.",
+            )
+
+
+def json_mark(kind: str, then: str = "") -> str:
+    """The mark of what `write_json` stores as `kind`; `then` narrows it to one type of result."""
+    return rf'\A{{\s*"format": "clawkit\.{kind}",\s*"version": \d+,\s*{then}'
 
 
 def locked(path: Path) -> FileLock:

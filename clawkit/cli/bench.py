@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clawkit import paths
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.cli.options import device_option, echo_json, force_option, json_option
 from clawkit.errors import ClawkitError
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 @click.option("--no-run", is_flag=True, help="Only judge the last run and draw the page.")
 @device_option
 @json_option
+@force_option
 def command(
     folder: Path | None,
     out: Path | None,
@@ -45,6 +46,7 @@ def command(
     no_run: bool,
     device: str | None,
     as_json: bool,
+    force: bool,
 ) -> None:
     """Add the LBM, operator and micro-benchmark speeds to a history, and flag slowdowns.
 
@@ -52,7 +54,7 @@ def command(
     """
     from clawkit.board.history import judge, load_history, save_run
     from clawkit.board.page import board_html
-    from clawkit.storage import write_atomic
+    from clawkit.storage import require_own, write_atomic
     from clawkit.view.tables import format_cell, table
 
     if no_run and (accept or only or commit):
@@ -61,6 +63,7 @@ def command(
     out = out or folder / "board.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise ClawkitError(f"The board is a web page, and {out.name!r} is not.", "End it in .html.")
+    require_own([out], "<title>clawkit regression board</title>", force)
     runs = load_history(folder)
     if no_run and not runs:
         raise ClawkitError(f"There are no runs in {folder}.", "Run `clawkit bench` first.")

@@ -12,6 +12,9 @@ device_option = click.option(
     "--device", metavar="NAME", help="Part of the name of the device, or of its platform."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force_option = click.option(
+    "--force", is_flag=True, help="Also replace files that this command did not make."
+)
 
 
 def echo_json(document: Any) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option
+from clawkit import storage
+from clawkit.cli.options import device_option, force_option
 
 
 @click.command("record")
@@ -20,7 +21,10 @@ from clawkit.cli.options import device_option
 )
 @click.option("--list", "only_list", is_flag=True, help="Name the experiments and stop.")
 @device_option
-def command(names: tuple[str, ...], out: Path, only_list: bool, device: str | None) -> None:
+@force_option
+def command(
+    names: tuple[str, ...], out: Path, only_list: bool, device: str | None, force: bool
+) -> None:
     """Measure what the lessons compare against: everything, or the experiments in NAMES."""
     from clawkit.devices.selection import choose_device
     from clawkit.learn.recordings.record import record
@@ -29,6 +33,8 @@ def command(names: tuple[str, ...], out: Path, only_list: bool, device: str | No
     if only_list:
         click.echo("\n".join(experiments()))
         return
+    files = [out / f"{key}.json" for name in names or [""] for key in experiments(name)]
+    storage.require_own(files, storage.json_mark("measurement"), force)
     failed = False
     for outcome in record(choose_device(device), out, names):
         click.echo(f"{outcome.name:<40}{outcome.seconds:6.1f} s  {outcome.problem or 'stored'}")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option
+from clawkit import storage
+from clawkit.cli.options import device_option, force_option
 from clawkit.errors import ClawkitError
 
 
@@ -19,13 +20,16 @@ from clawkit.errors import ClawkitError
     help="Write the executed lessons to this folder instead of in place.",
 )
 @device_option
-def command(lessons: tuple[str, ...], out: Path | None, device: str | None) -> None:
+@force_option
+def command(lessons: tuple[str, ...], out: Path | None, device: str | None, force: bool) -> None:
     """Run the course's lessons (all, or those numbered LESSONS) and store their outputs."""
     from clawkit.devices.discovery import device_key
     from clawkit.devices.selection import choose_device
-    from clawkit.workshop.publishing.refresh import find_lessons, refresh
+    from clawkit.workshop.publishing.refresh import MARK, find_lessons, refresh
 
     chosen = find_lessons(lessons)
+    if out:
+        storage.require_own([out / lesson.name for lesson in chosen], MARK, force)
     key = device_key(choose_device(device))
     failed = False
     for lesson in chosen:

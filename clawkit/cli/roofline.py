@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit import storage
+from clawkit.cli.options import device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
 if TYPE_CHECKING:
     from clawkit.measure.hardware.roofline import Roofs
+
+_CREATOR = "Made by clawkit roofline"
 
 
 @click.command("roofline")
@@ -27,17 +30,21 @@ if TYPE_CHECKING:
 )
 @device_option
 @json_option
-def command(clpeak: str | None, out: Path | None, device: str | None, as_json: bool) -> None:
+@force_option
+def command(
+    clpeak: str | None, out: Path | None, device: str | None, as_json: bool, force: bool
+) -> None:
     """Measure the device's memory and FP32 ceilings, or read them from a clpeak log."""
     from clawkit.devices.reports.catalogue import place
 
+    storage.require_own(filter(None, [out]), _CREATOR, force)
     roofs = _measured(device) if clpeak is None else _from_log(clpeak, device)
     placement = place(roofs.gflop_per_s, roofs.gb_per_s, roofs.source or "measured")
     if out:
         from clawkit.view.figures.roofline import roofline_figure
         from clawkit.view.style import save_figure
 
-        save_figure(roofline_figure(roofs), out)
+        save_figure(roofline_figure(roofs), out, _CREATOR)
     if as_json:
         echo_json(
             {

@@ -65,11 +65,14 @@ def to_png(figure: Figure) -> bytes:
     return small.getvalue()
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    """Write a figure atomically, in the format that the suffix names."""
+def save_figure(figure: Figure, path: Path, creator: str = "clawkit") -> None:
+    """Write a figure atomically, in the format that the suffix names, signed by `creator`."""
     if path.suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
         raise ClawkitError(
             f"Cannot tell a picture format from {path.name!r}.", "End it in .png, .svg or .pdf."
         )
     with storage.replacing(path) as scratch:
-        figure.savefig(scratch, dpi=144)
+        if path.suffix.lower() in (".jpg", ".jpeg"):
+            figure.savefig(scratch, dpi=144, pil_kwargs={"comment": creator})
+        else:
+            figure.savefig(scratch, dpi=144, metadata={"Creator": creator})

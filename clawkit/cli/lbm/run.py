@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.cli.options import device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -59,6 +59,7 @@ def _shares(_ctx: click.Context, _param: object, text: str | None) -> tuple[floa
 @click.option("--shares", callback=_shares, metavar="A,B,...", help="Each rank's share of the box.")
 @device_option
 @json_option
+@force_option
 def command(as_json: bool, **options: Any) -> None:
     """Simulate a flow. Under mpiexec, the ranks split the box.
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit import storage
+from clawkit.cli.options import device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
 _SIDE = click.IntRange(4, 2**16)
@@ -22,7 +23,10 @@ _SIDE = click.IntRange(4, 2**16)
 )
 @device_option
 @json_option
-def command(size: int, planes: int, out: Path | None, device: str | None, as_json: bool) -> None:
+@force_option
+def command(
+    size: int, planes: int, out: Path | None, device: str | None, as_json: bool, force: bool
+) -> None:
     """Under mpiexec: measure the ranks' latency, bandwidth and weak-scaling efficiency."""
     from clawkit.lbm.parallel.ranks import Ranks
     from clawkit.lbm.parallel.scaling import measure_scaling
@@ -30,6 +34,8 @@ def command(size: int, planes: int, out: Path | None, device: str | None, as_jso
 
     ranks = Ranks.launched()
     with ranks.ending_together():
+        if out and not ranks.rank:
+            storage.require_own([out], storage.json_mark("measurement", '"type": "Scaling"'), force)
         result = measure_scaling(make_queue(ranks.device(device)), ranks, (planes, size, size))
     if ranks.rank:
         return

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit import storage
+from clawkit.cli.options import device_option, echo_json, force_option, json_option
 
 
 @click.command("validate")
@@ -20,8 +21,14 @@ from clawkit.cli.options import device_option, echo_json, json_option
 )
 @device_option
 @json_option
+@force_option
 def command(
-    names: tuple[str, ...], full: bool, out: Path | None, device: str | None, as_json: bool
+    names: tuple[str, ...],
+    full: bool,
+    out: Path | None,
+    device: str | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
     """Hold the solver against exact and published flows: all quick cases, or those in NAMES.
 
@@ -35,6 +42,8 @@ def command(
 
     todo = chosen(names, full)
     require_writable((), out, ())
+    mark = storage.json_mark("measurement", '"type": "Validation"')
+    storage.require_own(filter(None, [out]), mark, force)
     queue = make_queue(device)
     with tqdm(total=len(todo), unit=" cases", leave=False) as bar:
 

@@ -16,6 +16,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from clawkit import storage
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.lbm.parallel.ranks import Ranks
 from clawkit.lbm.parallel.simulation import Simulation
@@ -23,7 +24,7 @@ from clawkit.lbm.physics import cases
 from clawkit.lbm.physics.masks import read_mask
 from clawkit.lbm.physics.units import require_positive
 from clawkit.lbm.running.checkpoint import read_header, require_same
-from clawkit.lbm.running.outputs import Film, require_writable, write_result
+from clawkit.lbm.running.outputs import MARK, Film, require_writable, write_result
 from clawkit.lbm.running.runs import Run, peak_dissipation, strouhal_number
 from clawkit.lbm.tuning.shared_search import tune_together
 from clawkit.runtime.queues import make_queue
@@ -64,6 +65,7 @@ class FlowJob:
     tune: bool = False
     shares: tuple[float, ...] | None = None
     device: str | None = None
+    force: bool = False
 
 
 def run_flow(job: FlowJob, ranks: Ranks) -> dict[str, Any]:
@@ -75,6 +77,7 @@ def run_flow(job: FlowJob, ranks: Ranks) -> dict[str, Any]:
         warnings.simplefilter("ignore", ClawkitWarning)
     else:
         require_writable(job.outputs, job.checkpoint, [*filter(None, (job.mask, job.resume))])
+        storage.require_own(job.outputs, MARK, job.force)
         if job.checkpoint and job.checkpoint.exists():
             _announce_replacement(job.checkpoint, job.resume)
     settings = DEFAULTS | _remembered(job, header) | job.settings

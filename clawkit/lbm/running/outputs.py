@@ -17,6 +17,16 @@ from clawkit.lbm.running.vtk import require_writer, write_vtk
 SUFFIXES = (".npz", ".vtk", ".vti", ".png", ".gif")
 FORMAT, VERSION = "clawkit.lbm-result", 1
 MOST_FRAMES = 200
+_CREATOR = "Made by clawkit lbm run"
+# How to know our own files: a picture, an .npz (whose text is UTF-32), a .vtk and a .vti.
+MARK = "|".join(
+    [
+        _CREATOR,
+        FORMAT.encode("utf-32-le").decode(),
+        "\nclawkit flow\n",
+        'Name="velocity".*Name="pressure".*Name="density".*Name="solid"',
+    ]
+)
 
 
 def require_writable(
@@ -68,7 +78,15 @@ class Film:
         solid = self._solid[:: self._stride, :: self._stride]
         first, *rest = (frame(spin, solid, limit) for spin in self._frames)
         with storage.replacing(path) as scratch:
-            first.save(scratch, "gif", save_all=True, append_images=rest, duration=80, loop=0)
+            first.save(
+                scratch,
+                "gif",
+                save_all=True,
+                append_images=rest,
+                duration=80,
+                loop=0,
+                comment=_CREATOR,
+            )
 
 
 def write_result(
@@ -88,7 +106,7 @@ def write_result(
         title = f"{case.name}, Re {case.units.reynolds:g}, t = {run.time:.4g} L/U"
         velocity, solid = _middle(fields["velocity"], dim)[..., :2], _middle(fields["solid"], dim)
         title += ", half-way along z" if dim == 3 else ""
-        save_figure(flow_figure(velocity, solid, case.units.dx, title), path)
+        save_figure(flow_figure(velocity, solid, case.units.dx, title), path, _CREATOR)
     else:
         scalars = {name: field for name, field in fields.items() if name != "velocity"}
         write_vtk(path, fields["velocity"], scalars, case.units.dx)

@@ -21,6 +21,10 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+# A lesson that was run, and that Jupyter has not saved since: it would add to `language_info`.
+MARK = (
+    r'"execution_count": 1,.*"language_info": {\s*"name": "python",\s*"pygments_lexer": "\w+"\s*}'
+)
 
 
 def find_lessons(names: Sequence[str] = ()) -> list[Path]:
