@@ -7,6 +7,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -53,3 +55,25 @@ class Lesson:
 def lessons() -> list[Lesson]:
     """In the order of the course."""
     return [Lesson(path) for path in sorted(paths.NOTEBOOKS.glob("*.ipynb"))]
+
+
+def chosen(names: Sequence[str] | None) -> list[Lesson]:
+    """Those of these notebooks that the course has, in the order given; for None, every lesson."""
+    known = {lesson.notebook.name: lesson for lesson in lessons()}
+    return [known[name] for name in (known if names is None else names) if name in known]
+
+
+def relink(markdown: str, route: Sequence[Lesson], here: Lesson | None = None) -> str:
+    """Make "Next:" name the lesson after `here` on `route`, and a link off the route plain text."""
+
+    def onward(line: re.Match[str]) -> str:
+        for lesson in route[route.index(here) + 1 :]:
+            target = lesson.notebook.name
+            return line[0] if line[1] == target else f"Next: [{lesson.title}]({target})"
+        return "That was the last lesson."
+
+    if here in route:
+        markdown = re.sub(r"(?m)^(?:That was .*)?Next: .*?\]\((\w+\.ipynb)\).*$", onward, markdown)
+    names = {lesson.notebook.name for lesson in route}
+    link = r"\[([^\[\]]*)\]\((?:[\w./]*/)?(\w+\.ipynb)(#[^)]*)?\)"
+    return re.sub(link, lambda found: found[0] if found[2] in names else found[1], markdown)

@@ -11,7 +11,7 @@ import nbformat
 
 from clawkit import paths, storage
 from clawkit.errors import ClawkitError
-from clawkit.learn import workcopy
+from clawkit.learn import course, workcopy
 from clawkit.learn.bank import by_lesson, find_exercise
 from clawkit.learn.progress import editing
 from clawkit.learn.spec import AnyExercise, HostExercise
@@ -41,12 +41,9 @@ def reset(name: str, folder: Path | None = None) -> list[Path]:
     stamp = datetime.datetime.now().strftime("%Y-%m-%d-%H%M%S")
     keep = paths.home() / "kept" / f"{stamp}-{uuid.uuid4().hex[:4]}"
     kept: list[Path] = []
-    for original in paths.NOTEBOOKS.glob(f"{lesson}_*.ipynb"):
-        if folder is None or not (folder / workcopy.MANIFEST).is_file():
-            continue
-        path = folder / original.name
+    for path in _notebooks(lesson, folder):
         if number:
-            restored = workcopy.clean_lesson(folder, original.name)
+            restored = workcopy.clean_lesson(path.parent, path.name)
         elif path.is_file():
             restored = (nbformat.writes(_with_stub(path, exercises[0])) + "\n").encode()
         else:
@@ -64,6 +61,14 @@ def reset(name: str, folder: Path | None = None) -> list[Path]:
                     kept.append(keep / f"{exercise.name}{versions[source]}{suffix}")
                     storage.write_atomic(kept[-1], source)
     return kept
+
+
+def _notebooks(number: str, folder: Path | None) -> list[Path]:
+    """None outside a working copy, and none in a handout that leaves the lesson out."""
+    if folder is None or not workcopy.is_copy(folder):
+        return []
+    held = course.chosen(workcopy.selection_of(folder).get("lessons"))
+    return [folder / lesson.notebook.name for lesson in held if lesson.number == number]
 
 
 def _with_stub(path: Path, exercise: AnyExercise) -> nbformat.NotebookNode:

@@ -2,6 +2,9 @@
 
 A manifest holds the hash of each file as clawkit wrote it. Only a file that still has that hash
 is brought up to date; beside any other, a newer version is put as `NAME.new.EXT`.
+
+A handout is a copy with a selection of lessons. The manifest is a hidden file, which copying often
+drops, so each of a handout's notebooks holds the selection too.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ import json
 import os
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,10 +22,10 @@ from typing import Any
 
 from clawkit import paths, storage
 from clawkit.errors import ClawkitError, ClawkitWarning
+from clawkit.learn import course
 
 MANIFEST = ".clawkit-copy.json"
 FORMAT_VERSION = 1
-_LESSON_LINK = re.compile(r"\[([^\[\]]*)\]\((\w+\.ipynb)(#[^)]*)?\)")
 
 
 @dataclass
@@ -34,19 +37,50 @@ class Changes:
     beside: list[str] = field(default_factory=list)
 
 
+def is_copy(folder: Path) -> bool:
+    """Whether `folder` is a working copy, with or without its manifest."""
+    if os.path.isfile(folder / MANIFEST):
+        return True
+    held = any(os.path.isfile(folder / lesson.notebook.name) for lesson in course.lessons())
+    return held and (os.path.isdir(folder / "kernels") or bool(selection_of(folder)))
+
+
+def enclosing(folder: Path = Path()) -> Path | None:
+    """The working copy that `folder` is, or lies in. A stray notebook above it makes none."""
+    place = folder.resolve()
+    above = [p for p in place.parents if any(os.path.exists(p / n) for n in (MANIFEST, "kernels"))]
+    return next(filter(is_copy, [place, *above]), None)
+
+
 def default_folder() -> Path:
-    """The current folder if it is a working copy; else `CLAWKIT_COURSE`; else `my-course`."""
-    if Path(MANIFEST).is_file():
-        return Path.cwd()
-    return Path(os.environ.get("CLAWKIT_COURSE") or "my-course").absolute()
+    """The working copy around the current folder; else `CLAWKIT_COURSE`; else `my-course`."""
+    return enclosing() or Path(os.environ.get("CLAWKIT_COURSE") or "my-course").absolute()
 
 
-def solutions_hidden(folder: Path = Path()) -> bool:
-    """Whether `folder` is a student copy whose instructor holds the solutions back."""
+def selection_of(folder: Path) -> dict[str, Any]:
+    """A handout's `lessons` and `hide_solutions`. Empty for any other folder."""
     with suppress(ClawkitError):
         manifest = storage.read_json(folder / MANIFEST, "workcopy", FORMAT_VERSION)
-        return manifest.get("hide_solutions") is True
-    return False
+        return _selection(manifest)
+    for lesson in course.lessons():
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            notebook = json.loads((folder / lesson.notebook.name).read_bytes())
+            return _selection(notebook["metadata"]["clawkit_handout"])
+    with suppress(ClawkitError):  # The first handouts said it only in their timetable.
+        text = storage.read_text(folder / "SYLLABUS.md")
+        if "clawkit progress --out" in text:
+            lessons = list(dict.fromkeys(re.findall(r"\]\((\w+\.ipynb)\)", text)))
+            return {"lessons": lessons, "hide_solutions": "does not offer the exercises" in text}
+    return {}
+
+
+def _selection(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: record[key] for key in ("lessons", "hide_solutions") if key in record}
+
+
+def solutions_hidden(folder: Path | None = None) -> bool:
+    """Whether the working copy is a handout whose instructor holds the solutions back."""
+    return selection_of(folder or default_folder()).get("hide_solutions") is True
 
 
 def update(
@@ -60,7 +94,8 @@ def update(
     try:
         with storage.locked(folder / MANIFEST):
             manifest = _read_manifest(folder)
-            if selection and manifest["files"] and manifest | dict(selection) != manifest:
+            made_before = manifest["files"] or "lessons" in manifest
+            if selection and made_before and manifest | dict(selection) != manifest:
                 raise ClawkitError(
                     f"{folder} is already a copy of other lessons, or with other settings.",
                     "Name a new folder; nothing is ever removed from a copy.",
@@ -82,17 +117,13 @@ def update(
 
 def clean_lesson(folder: Path, name: str) -> bytes:
     """The course's notebook `name`, as the copy in `folder` would first have received it."""
-    return _clean_lesson(paths.NOTEBOOKS / name, _read_manifest(folder).get("lessons"))
+    return _clean_lesson(paths.NOTEBOOKS / name, selection_of(folder))
 
 
 def untouched_notebooks(folder: Path) -> list[Path]:
     """The notebooks that are, byte for byte, this course's own clean lessons."""
-    return [
-        folder / source.name
-        for source in sorted(paths.NOTEBOOKS.glob("*.ipynb"))
-        if (folder / source.name).is_file()
-        and (folder / source.name).read_bytes() == clean_lesson(folder, source.name)
-    ]
+    copies = [folder / lesson.notebook.name for lesson in course.lessons()]
+    return [c for c in copies if c.is_file() and c.read_bytes() == clean_lesson(folder, c.name)]
 
 
 def _check_place(folder: Path) -> None:
@@ -109,7 +140,7 @@ def _check_place(folder: Path) -> None:
 def _read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.exists():
-        return {"files": {}}
+        return {"files": {}, **selection_of(folder)}
     try:
         manifest = storage.read_json(path, "workcopy", FORMAT_VERSION)
         lessons = manifest.get("lessons", [])
@@ -122,44 +153,39 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
             ClawkitWarning,
             stacklevel=3,
         )
-        return {"files": {}}
+        return {"files": {}, **selection_of(folder)}
     return {key: value for key, value in manifest.items() if key not in ("format", "version")}
 
 
 def _course_files(manifest: Mapping[str, Any]) -> dict[str, bytes]:
-    lessons = manifest.get("lessons")
     files = {
-        path.name: _clean_lesson(path, lessons)
-        for path in sorted(paths.NOTEBOOKS.glob("*.ipynb"))
-        if lessons is None or path.name in lessons
+        lesson.notebook.name: _clean_lesson(lesson.notebook, _selection(manifest))
+        for lesson in course.chosen(manifest.get("lessons"))
     }
     for top, source in (("kernels", paths.KERNELS), ("data", paths.DATA)):
         for path in sorted(source.rglob("*")):
             parts = (top, *path.relative_to(source).parts)
             withheld = manifest.get("hide_solutions") and "exercises" in parts
-            if path.is_file() and not withheld and not any(part[0] == "." for part in parts):
+            hidden = any(part.startswith((".", "__pycache__")) for part in parts)
+            if path.is_file() and not withheld and not hidden:
                 files["/".join(parts)] = path.read_bytes()
     return files
 
 
-def _clean_lesson(path: Path, lessons: Sequence[str] | None) -> bytes:
+def _clean_lesson(path: Path, selection: Mapping[str, Any]) -> bytes:
     """Without outputs, and with links only to the lessons that the copy has."""
     notebook = json.loads(path.read_bytes())
     notebook["metadata"].pop("widgets", None)
+    if selection:
+        notebook["metadata"]["clawkit_handout"] = selection
+    route = course.chosen(selection.get("lessons"))
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
-        elif lessons is not None and path.name in lessons:
-            text = _relink("".join(cell["source"]), path.name, lessons)
+        else:
+            text = course.relink("".join(cell["source"]), route, course.Lesson(path))
             cell["source"] = text.splitlines(keepends=True)
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def _relink(text: str, name: str, lessons: Sequence[str]) -> str:
-    following = next(iter(lessons[lessons.index(name) + 1 :]), None)
-    onward = f"Next: [{following}]({following})" if following else "That was this syllabus's last."
-    text = re.sub(r"(?m)^Next: \[.*$", lambda _: onward, text)
-    return _LESSON_LINK.sub(lambda link: link[0] if link[2] in lessons else link[1], text)
 
 
 def _digest(content: bytes) -> str:

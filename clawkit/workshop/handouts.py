@@ -13,7 +13,7 @@ _HANDING_IN = """
 ## Starting
 
 In the course's checkout, run `python start.py lab FOLDER`, where FOLDER is this folder; if clawkit
-is installed, run `clawkit lab FOLDER`.
+is installed, run `clawkit lab` in this folder.
 
 ## Handing in
 

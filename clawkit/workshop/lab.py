@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
 import secrets
@@ -35,10 +36,24 @@ def check_options(options: Sequence[str]) -> None:
             )
 
 
+def check_new_copy(folder: Path) -> None:
+    """Refuse to put the whole course, with its solutions, where a handout was probably meant."""
+    place = folder.resolve()
+    beside = {path.name.casefold(): path for path in place.parent.glob("*")}
+    alike = [beside[name] for name in difflib.get_close_matches(place.name.casefold(), beside)]
+    for other in [*place.parents, *alike, *place.glob("*")]:
+        if workcopy.selection_of(other):
+            raise ClawkitError(
+                f"{folder} is no working copy, but {other} is a handout.",
+                f"Name that folder; or add --force to put the whole course in {folder}.",
+            )
+
+
 def serve(folder: Path, port: int | None, browser: bool, options: Sequence[str] = ()) -> None:
     """Run JupyterLab until it is stopped, opened at the copy's first lesson."""
     os.environ.update(paths.child_environment(), JUPYTER_PREFER_ENV_PATH="1")
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ["CLAWKIT_COURSE"] = str(folder.resolve())
     defaults = [os.environ.get("JUPYTER_CONFIG_PATH"), str(paths.DATA / "jupyter")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, defaults))
     from jupyterlab.labapp import LabApp
@@ -52,6 +67,8 @@ def serve(folder: Path, port: int | None, browser: bool, options: Sequence[str] 
     }
     if port is not None:
         settings["ServerApp.port"] = port
+    if os.name != "nt":  # Left to itself, Jupyter may start a login shell, which resets PATH.
+        settings["ServerApp.terminado_settings"] = {"shell_command": [os.getenv("SHELL") or "sh"]}
     if under_wsl():  # A browser on Windows cannot open a redirect file that is inside Linux.
         settings["ServerApp.use_redirect_file"] = False
     given = {option.partition("=")[0] for option in options}
@@ -65,6 +82,7 @@ def serve(folder: Path, port: int | None, browser: bool, options: Sequence[str] 
     if not identity.token:  # The user's own Jupyter configuration may have turned it off.
         identity.token = secrets.token_hex(24)
     identity.token_generated = True  # Jupyter prints only a token that it takes to be its own.
+    os.chdir(folder)  # Terminals open in the server's own folder.
     server.start()
 
 

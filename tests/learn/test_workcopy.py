@@ -90,7 +90,7 @@ def test_a_student_copy_stays_one(copy, tmp_path):
     assert workcopy.solutions_hidden(student)
     assert not workcopy.solutions_hidden(copy)
     text = nbformat.read(student / FIRST, 4).cells[0].source
-    assert text == f"See b and [c]({THIRD}#top).\n\nNext: [{THIRD}]({THIRD})"
+    assert text == f"See b and [c]({THIRD}#top).\n\nNext: [one]({THIRD})"
 
 
 def test_places_that_are_refused(copy):

@@ -10,6 +10,7 @@ from typing import Any
 from clawkit import moved, paths
 from clawkit.errors import ClawkitError
 from clawkit.learn.recordings.registry import Experiment, find, name_of
+from clawkit.learn.workcopy import enclosing
 from clawkit.measure.results import Measurement
 
 __all__ = ["recorded"]
@@ -19,7 +20,7 @@ SHIPPED = paths.DATA / "recorded" / "nvidia-h100"
 
 def recording_folders() -> list[Path]:
     """Where to look, first to last: `CLAWKIT_RECORDING`, the working copy's own, the course's."""
-    folders = [Path("recording"), SHIPPED]
+    folders = [Path("recording"), (enclosing() or Path()) / "recording", SHIPPED]
     if chosen := os.environ.get("CLAWKIT_RECORDING"):
         if not Path(chosen).is_dir():
             raise ClawkitError(
