@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import echo_json, json_option
+from clawkit import storage
+from clawkit.cli.options import echo_json, force_option, json_option
 
 
 @click.command("progress")
@@ -16,15 +17,17 @@ from clawkit.cli.options import echo_json, json_option
     help="Also write a copy of your progress file, to hand in.",
 )
 @json_option
-def command(out: Path | None, as_json: bool) -> None:
+@force_option
+def command(out: Path | None, as_json: bool, force: bool) -> None:
     """Show which exercises you have solved."""
     from dataclasses import asdict
 
     from clawkit.learn.bank import by_lesson
-    from clawkit.learn.progress import FORMAT_VERSION, Record, load_progress
+    from clawkit.learn.progress import FORMAT_VERSION, Record, load_progress, now
 
     progress = load_progress()
     if out:
+        storage.require_own([out], storage.json_mark("progress"), force)
         progress.save(out)
     if not as_json:
         click.echo(repr(progress))
@@ -36,4 +39,6 @@ def command(out: Path | None, as_json: bool) -> None:
     }
     solved = sum(record["solved"] for record in records.values())
     header = {"format": "clawkit.progress", "version": FORMAT_VERSION, "learner": progress.learner}
-    echo_json({**header, "solved": solved, "total": len(records), "exercises": records})
+    echo_json(
+        {**header, "date": now(), "solved": solved, "total": len(records), "exercises": records}
+    )

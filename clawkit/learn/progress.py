@@ -47,7 +47,7 @@ class Progress:
 
     def save(self, path: Path) -> None:
         """Write a file that `load_progress` reads."""
-        storage.write_json(path, "progress", FORMAT_VERSION, asdict(self))
+        storage.write_json(path, "progress", FORMAT_VERSION, asdict(self) | {"date": now()})
 
     def state(self, name: str) -> str:
         """One of "solved", "tried" and "new"."""
@@ -84,6 +84,11 @@ class Progress:
             )
             html += f'<div style="line-height:1.9"><b>{lesson}</b>&ensp;{chips}</div>'
         return html
+
+
+def now() -> str:
+    """Finely enough to tell which of a learner's files is the newest."""
+    return datetime.datetime.now(datetime.UTC).isoformat()
 
 
 def progress_path() -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,13 +12,12 @@ from typing import Any
 
 from clawkit.errors import ClawkitError
 from clawkit.storage import decode
+from clawkit.workshop.owners import identity, label, owners
 
 MAX_FILES = 5000
 MAX_BYTES = 16 * 2**20
 OUTPUTS = ("report.html", "report.csv")
 _READABLE = {"clawkit.doctor": 1, "clawkit.progress": 1}
-# Login names that say nothing of who is at the keyboard.
-_ANYONE = {"", "root", "jovyan", "user", "ubuntu", "admin", "student", "learner", "vscode"}
 
 
 @dataclass(frozen=True)
@@ -90,11 +89,23 @@ class Room:
 
 @dataclass(frozen=True)
 class _HandIn:
+    """`date` is when it was written. The first progress files lack one, and are not `dated`."""
+
     file: str
     kind: str
     signed: str
     date: str
+    dated: bool
+    modified: float
     facts: dict[str, Any]
+
+    def replaces(self, other: _HandIn) -> bool:
+        mine, theirs = (handin.facts.get("exercises", {}).items() for handin in (self, other))
+        # A reset removes records, and their dates with them. Only the file's own time shows it.
+        maybe_reset = not (self.dated and other.dated) and (mine <= theirs or theirs <= mine)
+        if maybe_reset and abs(self.modified - other.modified) > 60:
+            return self.modified > other.modified
+        return (self.date, self.modified) >= (other.date, other.modified)
 
 
 def read_room(folder: Path) -> Room:
@@ -104,7 +115,7 @@ def read_room(folder: Path) -> Room:
         name = path.relative_to(folder).as_posix()
         try:
             for document in _documents(path):
-                handins.append(_understand(name, document))
+                handins.append(_understand(name, path.stat().st_mtime, document))
         except ValueError as error:
             unread[name] = str(error)
         except OSError as error:
@@ -115,18 +126,22 @@ def read_room(folder: Path) -> Room:
             "Collect the output of `clawkit doctor --json` and `clawkit progress --json` in it.",
         )
     learners: dict[str, Learner] = {}
-    owners = {}
-    for name, handin in sorted(zip(_names(handins), handins, strict=True), key=lambda p: p[1].date):
-        learner = learners.setdefault(name.casefold(), Learner(name))
-        vars(learner).update(handin.facts)  # A later report replaces an earlier one.
+    latest: dict[tuple[str, str], _HandIn] = {}
+    files, by_label = {*unread, *(handin.file for handin in handins)}, {}
+    names = owners([(handin.file, handin.kind, handin.signed) for handin in handins])
+    for name, handin in zip(names, handins, strict=True):
+        learner = learners.setdefault(identity(name), Learner(name))
         learner.files = sorted({*learner.files, handin.file})
-        owners[_label(handin.file).casefold()] = learner
+        by_label[identity(label(handin.file, files))] = learner
+        key = identity(name), handin.kind
+        if key not in latest or handin.replaces(latest[key]):
+            latest[key] = handin
+            vars(learner).update(handin.facts)
     for file, reason in unread.items():
         if re.search(r"doctor|progress|\.json$", file, re.IGNORECASE):
-            name = _label(file) or file
-            owner = owners.get(name.casefold()) or learners.setdefault(
-                name.casefold(), Learner(name)
-            )
+            name = label(file, files) or file
+            key_of_name = identity(name)
+            owner = by_label.get(key_of_name) or learners.setdefault(key_of_name, Learner(name))
             owner.damaged.append(f"{file}: {reason}.")
     order = {False: 0, None: 1, True: 2}
     return Room(
@@ -167,7 +182,7 @@ def _documents(path: Path) -> Iterator[dict[str, Any]]:
         raise ValueError(f"it {what}")
 
 
-def _understand(file: str, document: dict[str, Any]) -> _HandIn:
+def _understand(file: str, modified: float, document: dict[str, Any]) -> _HandIn:
     kind, version = str(document.get("format")), document.get("version")
     if kind not in _READABLE:
         raise ValueError("it is neither a doctor's report nor a progress file")
@@ -176,7 +191,7 @@ def _understand(file: str, document: dict[str, Any]) -> _HandIn:
     facts: dict[str, Any]
     try:
         if kind == "clawkit.doctor":
-            date, ready = _field(document, "date", ""), document["ok"]
+            date, ready = "", document["ok"]
             notes = document.get("findings") or []
             if type(ready) is not bool:
                 raise TypeError("ok")
@@ -193,9 +208,11 @@ def _understand(file: str, document: dict[str, Any]) -> _HandIn:
                 "exercises": {
                     name: Attempt(*(_field(record, *pair) for pair in blank.items()))
                     for name, record in records.items()
+                    if record.get("attempts") or record.get("solved")
                 }
             }
-        return _HandIn(file, kind, _field(document, "learner", "").strip(), date, facts)
+        signed, written = _field(document, "learner", "").strip(), _field(document, "date", "")
+        return _HandIn(file, kind, signed, written or date, bool(written), modified, facts)
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"it is damaged: a field is missing or wrong ({error})") from error
 
@@ -205,28 +222,3 @@ def _field(record: dict[str, Any], name: str, default: Any) -> Any:
     if type(value) is not type(default):
         raise TypeError(name)
     return value
-
-
-def _label(file: str) -> str:
-    """What a file's path says of its owner: `seat4/doctor.json` and `seat4-progress (1).json`."""
-    text = re.sub(r"(?i)( ?\(\d+\))?(\.(json|txt|log))*$", "", file)
-    text = re.sub(r"(?i)(?<![a-z])(clawkit|doctors?|progress|reports?)(?![a-z])", "", text)
-    return "/".join(filter(None, (part.strip(" ._-") for part in text.split("/"))))
-
-
-def _names(handins: list[_HandIn]) -> list[str]:
-    """The name inside each file, unless that is anyone's or several people seem to share it."""
-    labels = defaultdict(set)
-    for handin in handins:
-        labels[handin.signed.casefold(), handin.kind].add(_label(handin.file).casefold())
-    shared = {signed for (signed, _), found in labels.items() if len(found) > 1}
-    names = []
-    for handin in handins:
-        signed, label = handin.signed, _label(handin.file)
-        if signed.casefold() in _ANYONE:
-            names.append(label or signed or handin.file)
-        elif signed.casefold() in shared and label.casefold() not in ("", signed.casefold()):
-            names.append(f"{signed} ({label})")
-        else:
-            names.append(signed)
-    return names

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 
 import pytest
 
@@ -70,6 +71,64 @@ def test_people_with_one_login_name_are_told_apart_by_their_files(tmp_path):
     (tmp_path / "seat4.json").write_text(doctor("lab"))
     ready = dict.fromkeys(["seat2", "lab (seat3)", "lab (seat4)"], "ready")
     assert statuses(tmp_path) == {"seat1": "not ready"} | ready
+
+
+FILED = [
+    ("break1/anna-progress.json", "break2/anna-progress.json"),
+    ("zebra/anna-progress.json", "apple/Anna_Progress.JSON"),
+    ("anna-progress.json", "anna-progress 2.json"),
+    ("anna-progress.json", "anna-progress - Copy (2).json"),
+    ("anna-progress.json", "Copy of anna-progress.json"),
+    ("anna-progress-10h30.json", "anna-progress-final.json.txt"),
+    ("anna.json", "anna 2.json"),
+    ("progress-anna.json", "progress-anna (1).json"),
+    ("day 1/anna/progress.json", "day 2/anna/progress.json"),
+    ("anna/before lunch/progress.json", "anna/session2/progress.json"),
+]
+
+
+@pytest.mark.parametrize("login", ["anna", "a.lee", "root"])
+@pytest.mark.parametrize("files", FILED)
+def test_a_learner_is_one_person_however_the_files_are_named(tmp_path, login, files):
+    (tmp_path / "anna-doctor.json").write_text(doctor(login))
+    for file, solved in zip(files, (False, True), strict=True):
+        progress(tmp_path / file, login, saxpy=solved)
+    (anna,) = read_room(tmp_path).learners
+    assert (anna.status, anna.in_state("solved"), len(anna.files)) == ("ready", ["saxpy"], 3)
+
+
+def test_a_signature_outweighs_any_path(tmp_path):
+    for name in ("anna", "ben"):
+        progress(tmp_path / "a" / f"upload{len(name)}.json", name, saxpy=False)
+        progress(tmp_path / "b" / f"attachment{len(name)}.json", name, saxpy=True)
+    learners = read_room(tmp_path).learners
+    assert {p.name: p.in_state("solved") for p in learners} == {"anna": ["saxpy"], "ben": ["saxpy"]}
+
+
+def test_one_person_with_two_spellings_or_two_logins(tmp_path):
+    (tmp_path / "Jos\u00e9-doctor.json").write_text(doctor("root"))
+    progress(tmp_path / "Jose\u0301-progress.json", "root", saxpy=True)
+    (tmp_path / "ben-doctor.json").write_text(doctor("bsmith"))
+    progress(tmp_path / "ben-progress.json", "jovyan", saxpy=True)
+    assert statuses(tmp_path) == {"Jos\u00e9": "ready", "bsmith": "ready"}
+
+
+def test_two_people_with_one_first_name_stay_two(tmp_path):
+    (tmp_path / "anna-lee-doctor.json").write_text(doctor("anna"))
+    (tmp_path / "anna-roy-doctor.json").write_text(doctor("anna", ok=False))
+    assert statuses(tmp_path) == {"anna (anna-lee)": "ready", "anna (anna-roy)": "not ready"}
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_after_a_reset_the_later_file_counts(tmp_path, dated):
+    before, after = tmp_path / "a-progress.json", tmp_path / "a-progress (1).json"
+    Progress("a", {"saxpy": Record(1, True, updated="2026-01-05T11:00:00+00:00")}).save(before)
+    Progress("a").save(after)
+    if not dated:  # As the first release wrote them.
+        for path in (before, after):
+            path.write_text(path.read_text().replace('"date"', '"ignored"'))
+    os.utime(after if dated else before, (0, 0))
+    assert read_room(tmp_path).learners[0].in_state("solved") == []
 
 
 def test_the_later_of_two_reports_counts(tmp_path):
