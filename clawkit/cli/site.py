@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from clawkit import paths
+from clawkit.cli.options import force_option
 
 
 @click.command("site")
@@ -16,9 +16,10 @@ from clawkit import paths
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Executed lessons to use instead of the course's, as from `clawkit refresh --out`.",
 )
-def command(folder: Path, notebooks: Path | None) -> None:
+@force_option
+def command(folder: Path, notebooks: Path | None, force: bool) -> None:
     """Write the executed course and the manual to FOLDER (default: site) as static pages."""
     from clawkit.workshop.publishing.site import build_site
 
-    pages = build_site(folder, notebooks or paths.NOTEBOOKS)
+    pages = build_site(folder, notebooks, force)
     click.echo(f"Wrote {len(pages)} pages. Open {folder / 'index.html'}")

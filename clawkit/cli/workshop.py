@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option
+from clawkit.cli.options import device_option, force_option
 
 _folder = click.Path(file_okay=False, path_type=Path)
 _syllabus = click.option(
@@ -65,12 +65,13 @@ def export(folder: Path, syllabus: str, solutions: bool, recording: Path | None)
 @command.command("slides")
 @click.argument("folder", metavar="DIR", type=_folder)
 @_syllabus
-def slides(folder: Path, syllabus: str) -> None:
+@force_option
+def slides(folder: Path, syllabus: str, force: bool) -> None:
     """Write a deck for each lesson into DIR, from its notebook and its stored outputs."""
     from clawkit.workshop.publishing.slides import write_slides
     from clawkit.workshop.syllabus import load_syllabus
 
-    click.echo(f"Open {write_slides(load_syllabus(syllabus), folder)}.")
+    click.echo(f"Open {write_slides(load_syllabus(syllabus), folder, force)}.")
 
 
 @command.command("seat")
@@ -86,13 +87,14 @@ def seat(number: int, device: str | None) -> None:
 @command.command("report")
 @click.argument("folder", metavar="DIR", type=_folder)
 @click.option("--out", type=_folder, help="Write report.html and report.csv here, not into DIR.")
-def report(folder: Path, out: Path | None) -> None:
+@force_option
+def report(folder: Path, out: Path | None, force: bool) -> None:
     """Read the doctor's reports and progress files in DIR: who is not ready, and what blocks."""
     from clawkit.workshop.handins import read_room
     from clawkit.workshop.room_report import summary, write_report
 
     room = read_room(folder)
-    written = write_report(room, out or folder)
+    written = write_report(room, out or folder, force)
     for file, reason in room.unread.items():
         click.echo(f"Not read: {file}: {reason}.", err=True)
     click.echo(f"{summary(room)}\nWrote {' and '.join(map(str, written))}.")

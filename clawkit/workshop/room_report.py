@@ -12,9 +12,12 @@ from clawkit.view.page import html_page
 from clawkit.view.tables import table
 from clawkit.workshop.handins import OUTPUTS, Room
 
+_MARK = "<title>Workshop report</title>|learner,status,device,why,fix,solved,stuck"
 
-def write_report(room: Room, folder: Path) -> list[Path]:
+
+def write_report(room: Room, folder: Path, force: bool = False) -> list[Path]:
     page, sheet = (folder / name for name in OUTPUTS)
+    storage.require_own([page, sheet], _MARK, force)
     storage.write_atomic(page, _page(room).encode(errors="replace"))
     # Without the byte-order mark, spreadsheets misread names that are not ASCII.
     storage.write_atomic(sheet, _csv(room).encode("utf-8-sig", errors="replace"))

@@ -1,16 +1,14 @@
 import runpy
+import shutil
 
 import nbformat
-import pytest
 
 from clawkit import paths
-from clawkit.errors import ClawkitError
-from clawkit.workshop.publishing.site import build_site, dead_links
+from clawkit.workshop.publishing.site import build_site, dead_links, manual
 
 
 def test_the_site_has_every_lesson_and_figure_and_needs_no_network(tmp_path):
     build_site(tmp_path)
-    assert dead_links(tmp_path) == []
     for lesson in paths.NOTEBOOKS.glob("*.ipynb"):
         html = (tmp_path / "notebooks" / f"{lesson.stem}.html").read_text(encoding="utf-8")
         outputs = [o for cell in nbformat.read(lesson, 4).cells for o in cell.get("outputs", [])]
@@ -18,18 +16,28 @@ def test_the_site_has_every_lesson_and_figure_and_needs_no_network(tmp_path):
         assert "<script" not in html and 'src="http' not in html and "model_id" not in html
 
 
-def test_dead_files_and_anchors_are_found(tmp_path):
-    (tmp_path / "a.html").write_text(
-        '<h1 id="top"></h1><a href="#top"></a><a href="#end"></a><img src="b.png">'
+def test_dead_files_and_anchors_are_found():
+    page = '<h1 id="top"></h1><a href="#top"></a><a href="#end"></a><img src="b.png">'
+    assert dead_links({"a.html": page}) == ["a.html: #end", "a.html: b.png"]
+
+
+def test_a_subset_of_the_lessons(tmp_path):
+    for number in ("03", "12"):
+        shutil.copy(*paths.NOTEBOOKS.glob(f"{number}_*"), tmp_path)
+    first, last = (p for p in build_site(tmp_path / "site", tmp_path) if p.section == "Lessons")
+    assert f'Next: <a href="12_reductions.html">{last.title}</a>' in first.body
+    assert "Next:" not in last.body
+
+
+def test_the_manual_is_in_the_order_of_the_readmes_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "DOCS", tmp_path)
+    for name in "abcd":
+        (tmp_path / f"{name}.md").touch()
+    readme = (
+        "[b](docs/b.md)\n\n| [b](docs/b.md) | 5 GB/s |\n\n| [d](docs/d.md#top) |\n"
+        "| [c](docs/c.md) · [b](docs/b.md) |"
     )
-    assert dead_links(tmp_path) == ["a.html: #end", "a.html: b.png"]
-
-
-def test_a_folder_of_other_files_is_left_alone(tmp_path):
-    (tmp_path / "index.html").write_text("mine")
-    with pytest.raises(ClawkitError, match="other files"):
-        build_site(tmp_path)
-    assert (tmp_path / "index.html").read_text() == "mine"
+    assert [page.stem for page in manual(readme)] == ["d", "c", "b", "a"]
 
 
 def test_the_reference_pages_are_current():

@@ -49,7 +49,7 @@ def test_a_syllabus_fills_its_time(name, minutes):
 
 def test_three_days_hold_every_notebook_each_with_its_notes():
     syllabus = load_syllabus("three-days")
-    assert syllabus.lessons == sorted(path.name for path in paths.NOTEBOOKS.glob("*.ipynb"))
+    assert sorted(syllabus.lessons) == sorted(path.name for path in paths.NOTEBOOKS.glob("*.ipynb"))
     assert syllabus.notes().count("**On a CPU.**") == len(syllabus.lessons)
 
 
@@ -98,7 +98,7 @@ def test_a_student_copy_compares_with_the_instructors_recording(own, tmp_path, m
     with open(file, "w") as out:
         json.dump(document, out)
     export(own, tmp_path / "copy", recording=tmp_path / "mine")
-    monkeypatch.chdir(tmp_path / "copy")
+    monkeypatch.chdir(tmp_path / "copy" / "kernels")
     monkeypatch.delenv("CLAWKIT_RECORDING", raising=False)
     assert recorded("initialization.qualities").origin.device == "The room's GPU"
     assert "H100" in recorded("initialization.refusals").origin.device
@@ -114,6 +114,17 @@ def test_slides_hold_every_figure_and_need_no_network(own, tmp_path):
         )
         for target in re.findall(r'(?:src|href)="(?!data:)([^"]+)"', deck):
             assert (index.parent / target).is_file()
+
+
+def test_a_deck_ends_with_the_syllabuss_next_lesson(own, tmp_path):
+    write_slides(own, tmp_path)
+    first, last = (
+        (tmp_path / name).with_suffix(".html").read_text("utf-8") for name in own.lessons
+    )
+    assert re.findall("Next: .*", first) == [
+        'Next: <a href="02_initialization.html">02 · Initialization</a></p>'
+    ]
+    assert "Next: <a" not in last and "That was the last lesson." in last
 
 
 def test_a_prediction_is_not_on_the_slide_of_its_answer():

@@ -9,6 +9,7 @@ from html import escape, unescape
 from typing import Any
 
 import mistune
+import nbformat
 from matplotlib import mathtext, rc_context
 from matplotlib.font_manager import FontProperties
 from pygments import highlight
@@ -16,18 +17,20 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from clawkit import paths
 from clawkit.errors import ClawkitError
+from clawkit.learn import course
 
 Relink = Callable[[str], str]
 
 
-def code_styles() -> str:
-    """The CSS for highlighted code, in both themes."""
+def styles() -> str:
+    """The CSS for pages and for highlighted code, in both themes."""
 
     def rules(style: str) -> str:
         return "\n".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
 
-    return (
+    return (paths.DATA / "pages" / "style.css").read_text(encoding="utf-8") + (
         f"@media not (prefers-color-scheme: dark) {{\n{rules('default')}\n}}\n"
         f"@media (prefers-color-scheme: dark) {{\n{rules('github-dark')}\n}}\n"
     )
@@ -77,6 +80,9 @@ class _Renderer(mistune.HTMLRenderer):
         target = self._relink(url)
         return super().link(text, target, title) if target else text
 
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return super().image(text, self._relink(url), title)
+
     def inline_math(self, text: str) -> str:
         return f'<span class="maths">{_maths_svg(text)}</span>'
 
@@ -90,16 +96,35 @@ def markdown_html(text: str, relink: Relink = str) -> str:
     return str(mistune.create_markdown(renderer=_Renderer(relink), plugins=["table", "math"])(text))
 
 
+def cells_on_route(lesson: course.Lesson, route: list[course.Lesson]) -> list[Any]:
+    """A lesson's cells, linked only to the lessons of `route` and ending on the next of those."""
+    try:
+        cells = nbformat.read(lesson.notebook, as_version=4).cells
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ClawkitError(f"{lesson.notebook} is no notebook.", "Move it away.") from error
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = course.relink(cell.source, route, lesson)
+    return list(cells)
+
+
 def cell_html(cell: Any, relink: Relink = str) -> str:
     """One notebook cell with its stored outputs; a widget appears as its static picture."""
     if cell.cell_type != "code":
         return markdown_html(cell.source, relink)
+    return source_html(cell) + "".join(map(output_html, cell.outputs))
+
+
+def source_html(cell: Any) -> str:
     opencl = cell.source.startswith("%%") and "kernel " in cell.source
-    outputs = (f'<div class="output">{_output_html(output)}</div>' for output in cell.outputs)
-    return code_html(cell.source, "c" if opencl else "python") + "".join(outputs)
+    return code_html(cell.source, "c" if opencl else "python")
 
 
-def _output_html(output: Any) -> str:
+def output_html(output: Any) -> str:
+    return f'<div class="output">{_richest(output)}</div>'
+
+
+def _richest(output: Any) -> str:
     data = output.get("data", {})
     text = output.get("text") or data.get("text/plain") or output.get("evalue", "")
     if "text/html" in data:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import posixpath
 import re
 from dataclasses import dataclass
@@ -10,14 +11,14 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import nbformat
-
 from clawkit import paths, storage
 from clawkit.errors import ClawkitError
+from clawkit.learn import course
 from clawkit.view.html import render
-from clawkit.workshop.publishing.pages import cell_html, code_styles, markdown_html
+from clawkit.workshop.publishing.pages import cell_html, cells_on_route, markdown_html, styles
 
-_MARKER = ".clawkit-site"
+# Every page's menu starts like this, and the style sheet has these colours.
+_MARK = r'index\.html"[^>]*>[^<]*</a>\s*<p>Lessons</p>|\A[^<]*--panel: #\w+; --rule: #'
 
 
 @dataclass(frozen=True)
@@ -28,36 +29,44 @@ class Page:
     body: str
 
 
-def build_site(folder: Path, notebooks: Path = paths.NOTEBOOKS) -> list[Page]:
-    """Write the site into `folder`, which is new, empty or an earlier site, and check its links."""
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / _MARKER).exists():
-        raise ClawkitError(f"{folder} holds other files.", "Name a new or empty folder.")
-    pages = [_document("index.html", "", _readme())]
-    pages += [_lesson(path) for path in sorted(notebooks.glob("*.ipynb"))]
+def build_site(folder: Path, notebooks: Path | None = None, force: bool = False) -> list[Page]:
+    """Write the site into `folder`, with the course's lessons or only those in `notebooks`."""
+    route = course.lessons()
+    if notebooks:
+        route = [course.Lesson(path) for path in sorted(notebooks.glob("*.ipynb"))]
+    if not route:
+        raise ClawkitError(f"{notebooks} holds no notebooks.", "Fill it with `clawkit refresh`.")
+    readme = _readme()
+    pages = [_document("index.html", "", readme, route)]
+    pages += [_lesson(lesson, route) for lesson in route]
     pages += [
-        _document(f"docs/{path.stem}.html", "Manual", path.read_text(encoding="utf-8"))
-        for path in sorted(paths.DOCS.glob("*.md"))
+        _document(f"docs/{path.stem}.html", "Manual", path.read_text(encoding="utf-8"), route)
+        for path in manual(readme)
     ]
     sections = {page.section: [p for p in pages if p.section == page.section] for page in pages}
-    storage.write_atomic(folder / _MARKER, "")
+    files = {"style.css": styles()}
     for page in pages:
-        html = render(
-            "site.html",
-            title=page.title,
-            page=page,
-            sections=sections,
-            root="../" * page.path.count("/"),
+        root = "../" * page.path.count("/")
+        files[page.path] = render(
+            "site.html", title=page.title, page=page, sections=sections, root=root
         )
-        storage.write_atomic(folder / page.path, html)
-    style = (paths.DATA / "pages" / "style.css").read_text(encoding="utf-8")
-    storage.write_atomic(folder / "style.css", style + code_styles())
-    for image in (paths.DOCS / "images").glob("*"):
-        storage.write_atomic(folder / "docs" / "images" / image.name, image.read_bytes())
-    if dead := dead_links(folder):
+    if dead := dead_links(files):
         raise ClawkitError(
             "The site has dead links:\n  " + "\n  ".join(dead), "Mend them in the source pages."
         )
+    storage.require_own([folder / name for name in files], _MARK, force)
+    for name, text in files.items():
+        storage.write_atomic(folder / name, text)
     return pages
+
+
+def manual(readme: str) -> list[Path]:
+    """The pages under docs/, in the order of the README's table of them; any others come last."""
+    tables = re.findall(r"(?m)(?:^\|.*\n?)+", readme)
+    links = [re.findall(r"\]\(docs/([^)#]+\.md)", table) for table in tables]
+    listed = max(links, key=lambda names: len(set(names)), default=[])
+    pages = sorted(paths.DOCS.glob("*.md"))
+    return sorted(pages, key=lambda page: [*listed, page.name].index(page.name))
 
 
 def _readme() -> str:
@@ -72,24 +81,31 @@ def _title(markdown: str) -> str:
 
 
 def _relink(url: str) -> str:
-    """Pages become .html. Source files are no part of the site, so a link to one is dropped."""
+    """Pages become .html and pictures are inlined. A link to a source file is dropped."""
     parts = urlsplit(url)
     if parts.scheme or not parts.path:
         return url
     stem, suffix = posixpath.splitext(parts.path.replace("README.md", "index.md"))
     if suffix in (".md", ".ipynb"):
         return parts._replace(path=f"{stem}.html").geturl()
-    return url if suffix == ".png" else ""
+    if suffix != ".png":
+        return ""
+    picture = paths.DOCS / "images" / posixpath.basename(parts.path)
+    if not picture.is_file():
+        return url
+    return f"data:image/png;base64,{base64.b64encode(picture.read_bytes()).decode()}"
 
 
-def _document(path: str, section: str, markdown: str) -> Page:
-    return Page(path, section, _title(markdown), markdown_html(markdown, _relink))
+def _document(path: str, section: str, markdown: str, route: list[course.Lesson]) -> Page:
+    body = markdown_html(course.relink(markdown, route), _relink)
+    return Page(path, section, _title(markdown), body)
 
 
-def _lesson(path: Path) -> Page:
-    cells = nbformat.read(path, as_version=4).cells
+def _lesson(lesson: course.Lesson, route: list[course.Lesson]) -> Page:
+    cells = cells_on_route(lesson, route)
     body = "\n".join(cell_html(cell, _relink) for cell in cells)
-    return Page(f"notebooks/{path.stem}.html", "Lessons", _title(cells[0].source), body)
+    title = _title(cells[0].source if cells else "")
+    return Page(f"notebooks/{lesson.notebook.stem}.html", "Lessons", title, body)
 
 
 class _Links(HTMLParser):
@@ -104,16 +120,14 @@ class _Links(HTMLParser):
         self.anchors |= {value for name, value in attrs if name == "id" and value}
 
 
-def dead_links(folder: Path) -> list[str]:
-    """Each link within the site whose file or anchor does not exist."""
-    pages = {p.resolve(): _Links(p.read_text(encoding="utf-8")) for p in folder.rglob("*.html")}
+def dead_links(files: dict[str, str]) -> list[str]:
+    """Each link among these files, given by name and text, whose file or anchor does not exist."""
+    pages = {name: _Links(text) for name, text in files.items()}
     dead = []
-    for path, links in pages.items():
-        for url in map(urlsplit, links.targets):
-            if url.scheme:
-                continue
-            target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            anchors = pages[target].anchors if target in pages else {""}
-            if not target.is_file() or unquote(url.fragment) not in anchors:
-                dead.append(f"{path.name}: {url.geturl()}")
+    for name, links in pages.items():
+        for url in (url for url in map(urlsplit, links.targets) if not url.scheme):
+            beside = posixpath.join(posixpath.dirname(name), unquote(url.path))
+            target = pages.get(posixpath.normpath(beside) if url.path else name)
+            if not target or unquote(url.fragment) not in target.anchors:
+                dead.append(f"{name}: {url.geturl()}")
     return dead

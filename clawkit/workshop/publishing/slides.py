@@ -7,17 +7,25 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
-from clawkit import paths, storage
+from clawkit import storage
+from clawkit.learn import course
 from clawkit.view.html import render
-from clawkit.workshop.publishing.pages import Relink, cell_html, code_styles, markdown_html
-from clawkit.workshop.syllabus import Syllabus, lesson_title
+from clawkit.workshop.publishing.pages import (
+    Relink,
+    cells_on_route,
+    markdown_html,
+    output_html,
+    source_html,
+    styles,
+)
+from clawkit.workshop.syllabus import Syllabus
 
 WORDS_A_SLIDE = 90
+LINES_A_SLIDE = 28
+_MARK = '<footer><a href="index.html">timetable</a>'
 
 
-def write_slides(syllabus: Syllabus, folder: Path) -> Path:
+def write_slides(syllabus: Syllabus, folder: Path, force: bool = False) -> Path:
     """Write a deck for each lesson and the timetable that links them; returns the latter."""
 
     def relink(url: str) -> str:
@@ -26,17 +34,16 @@ def write_slides(syllabus: Syllabus, folder: Path) -> Path:
         name = url.partition("#")[0]
         return f"{Path(name).stem}.html" if name in syllabus.lessons else ""
 
-    style = (paths.DATA / "pages" / "style.css").read_text("utf-8") + code_styles()
-
-    def write(name: str, title: str, slides: list[str]) -> None:
-        page = render("deck.html", title=title, style=style, slides=slides)
+    route = course.chosen(syllabus.lessons)
+    days = re.split(r"(?m)^(?=## (?!Day 1$))", syllabus.timetable())
+    decks = {"index.html": (syllabus.title, [markdown_html(day, relink) for day in days])}
+    for lesson in route:
+        slides = cut(cells_on_route(lesson, route), relink)
+        decks[relink(lesson.notebook.name)] = lesson.title, slides
+    storage.require_own([folder / name for name in decks], _MARK, force)
+    for name, (title, slides) in decks.items():
+        page = render("deck.html", title=title, style=styles(), slides=slides)
         storage.write_atomic(folder / name, page)
-
-    for lesson in syllabus.lessons:
-        cells = nbformat.read(paths.NOTEBOOKS / lesson, as_version=4).cells
-        write(relink(lesson), lesson_title(lesson), cut(cells, relink))
-    days = re.split(r"(?m)^(?=## Day (?!1$))", syllabus.timetable())
-    write("index.html", syllabus.title, [markdown_html(day, relink) for day in days])
     return folder / "index.html"
 
 
@@ -51,18 +58,34 @@ def cut(cells: list[Any], relink: Relink = str) -> list[str]:
                 if text:
                     slides.append(header + markdown_html(text, relink))
         elif cell.cell_type == "code" and cell.source.strip():
-            code = cell_html(nbformat.from_dict({**cell, "outputs": []}))
-            outputs = cell_html(cell).removeprefix(code)
+            outputs = [output_html(output) for output in cell.outputs]
             if "ck.predict(" in cell.source and slides:
-                slides[-1] += outputs
-            elif cell.source.startswith("%%exercise"):
-                slides.append(header + code)
-            elif any(set(output.get("data", ())) - {"text/plain"} for output in cell.outputs):
-                folded = f"<details><summary>code</summary>{code}</details>"
-                slides.append(header + outputs + folded)
+                slides[-1] += "".join(outputs)
             else:
-                slides.append(header + code + outputs)
+                slides += [header + slide for slide in _code_slides(cell, outputs)]
     return slides
+
+
+def _code_slides(cell: Any, outputs: list[str]) -> list[str]:
+    """The code and what it prints. Where it draws, the code is folded under the last slide."""
+    code = source_html(cell)
+    if cell.source.startswith("%%exercise"):
+        return [code]
+    draws = any(set(output.get("data", ())) - {"text/plain"} for output in cell.outputs)
+    slides = [""] if draws else [code]
+    for output in outputs:
+        if slides[-1] and _lines(slides[-1] + output) > LINES_A_SLIDE:
+            slides.append("")
+        slides[-1] += output
+    if draws:
+        slides[-1] += f"<details><summary>code</summary>{code}</details>"
+    return slides
+
+
+def _lines(html: str) -> int:
+    """Roughly how many lines of code would be as tall."""
+    text = "".join(re.findall(r"(?s)<pre.*?</pre>", html))
+    return text.count("\n") + html.count("<tr") + 22 * html.count("<img")
 
 
 def _passages(markdown: str) -> Iterator[tuple[str, str]]:
