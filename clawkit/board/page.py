@@ -33,6 +33,7 @@ def board_html(runs: Sequence[BenchRun]) -> str:
         "board.html",
         title="clawkit regression board",
         devices=devices,
+        figure=format_cell,
         width=_WIDTH,
         height=_HEIGHT,
     )

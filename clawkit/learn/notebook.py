@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -11,15 +10,15 @@ import ipywidgets
 from clawkit.errors import ClawkitError
 from clawkit.learn.bank import find_exercise
 from clawkit.learn.checking.checker import check, tidy
-from clawkit.learn.checking.verdict import Verdict, code_html, panel_html, prose_html
+from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.progress import Record, load_progress, note
 from clawkit.learn.spec import AnyExercise
 from clawkit.learn.workcopy import solutions_hidden
+from clawkit.view.html import render
 from clawkit.view.widgets.still_picture import KeptCurrent, widget_bundle
 
 __all__ = ["exercise"]
 
-_BLUE = "#0072B2"
 _CONFIRM = "Yes, start again"
 
 
@@ -31,8 +30,6 @@ class Card(KeptCurrent):
         with suppress(ClawkitError):  # Progress that cannot be read costs no task.
             record = load_progress().exercises.get(spec.name, Record())
             self._opened = record.hints_seen + (record.solution_seen and not solutions_hidden())
-        heading = f"<b>Exercise <code>{escape(spec.name)}</code>: {prose_html(spec.title)}</b>"
-        self._task = [heading, *map(prose_html, spec.task.split("\n\n"))]
         self.text = ipywidgets.HTML()
         self.help = ipywidgets.Button(layout={"width": "auto"})
         self.reset = ipywidgets.Button(
@@ -45,15 +42,13 @@ class Card(KeptCurrent):
         self.widget = ipywidgets.VBox([self.text, ipywidgets.HBox([self.help, self.reset])])
         self._show()
 
-    def _show(self, *more: str) -> None:
-        spec, hints = self._spec, len(self._spec.hints)
-        opened = enumerate(spec.hints[: self._opened], 1)
-        parts = [*self._task, *(f"<b>Hint {n}.</b> {prose_html(hint)}" for n, hint in opened)]
-        if self._opened > hints:
-            parts += [f"<b>Solution.</b> {prose_html(spec.reasoning)}", code_html(spec.solution)]
-        self._parts = parts
+    def _html(self, **more: object) -> str:
+        return render("notebook/exercise.html", spec=self._spec, opened=self._opened, **more)
+
+    def _show(self, **more: object) -> None:
+        hints = len(self._spec.hints)
         self.reset.description = "Reset"
-        self.text.value = panel_html([*parts, *more], _BLUE)
+        self.text.value = self._html(**more)
         more_hints = self._opened < hints
         label = f"Hint {self._opened + 1} of {hints}" if more_hints else "Show the solution"
         withheld = not more_hints and solutions_hidden()
@@ -71,25 +66,21 @@ class Card(KeptCurrent):
         from clawkit.learn.reset import reset, stub_cell
 
         if self.reset.description != _CONFIRM:
-            self._show(
-                "<b>Start again?</b> That closes the hints and clears the solved mark. "
-                "A copy of your answer is kept."
-            )
+            self._show(confirming=True)
             self.reset.description = _CONFIRM
             return
         self._opened = 0
         try:
             kept = [f"Your answer is kept in `{path}`." for path in reset(self._spec.name)]
         except ClawkitError as error:
-            self._show(prose_html(str(error)))
+            self._show(advice=str(error))
         else:
-            advice = prose_html(" ".join([*kept, "Paste this over the cell below to start again:"]))
-            self._show(advice, code_html(stub_cell(self._spec)))
+            advice = " ".join([*kept, "Paste this over the cell below to start again:"])
+            self._show(advice=advice, stub=stub_cell(self._spec))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         text = f"Exercise {self._spec.name}: {self._spec.title}"
-        help_note = "<i>Hints and the solution open here when the lesson is running.</i>"
-        return widget_bundle(self.widget, text, html=panel_html([*self._parts, help_note], _BLUE))
+        return widget_bundle(self.widget, text, html=self._html(still=True))
 
 
 def exercise(name: str) -> Card:

@@ -10,7 +10,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
-from html import escape
 from pathlib import Path
 
 from clawkit import paths, storage
@@ -18,6 +17,7 @@ from clawkit.doctor.learner import learner_name
 from clawkit.errors import ClawkitError, ClawkitWarning
 from clawkit.learn.bank import by_lesson
 from clawkit.learn.checking.verdict import Verdict
+from clawkit.view.html import render
 
 __all__ = ["Progress", "Record", "load_progress"]
 
@@ -69,21 +69,8 @@ class Progress:
         return "\n".join([f"{total} ([x] solved, [~] tried)", *lines])
 
     def _repr_html_(self) -> str:
-        looks = {
-            "solved": ("✓", "0,158,115"),
-            "tried": ("…", "230,159,0"),
-            "new": ("○", "128,128,128"),
-        }
         total, rows = self._rows()
-        html = f"<p><b>{total}</b> (✓ solved, … tried)</p>"
-        for lesson, row in rows.items():
-            chips = " ".join(
-                f'<span style="background:rgba({looks[state][1]},0.22);padding:1px 8px;'
-                f'border-radius:9px;white-space:nowrap">{looks[state][0]} {escape(name)}</span>'
-                for name, state in row
-            )
-            html += f'<div style="line-height:1.9"><b>{lesson}</b>&ensp;{chips}</div>'
-        return html
+        return render("notebook/progress.html", total=total, rows=rows)
 
 
 def now() -> str:

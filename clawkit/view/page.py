@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -18,10 +17,10 @@ __all__ = ["html_page"]
 
 def html_page(title: str, lead: str, sections: Mapping[str, str | Table | Listing | Figure]) -> str:
     """A page with a heading over each text, table, listing or figure. All text stays text."""
-    return render("report.html", title=title, lead=lead, sections=sections, picture=_picture)
+    return render("report.html", title=title, lead=lead, sections=sections, png=_png)
 
 
-def _picture(figure: Figure) -> str:
+def _png(figure: Figure) -> bytes:
     from clawkit.view.style import to_png
 
-    return base64.b64encode(to_png(figure)).decode()
+    return to_png(figure)

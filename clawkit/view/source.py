@@ -13,6 +13,7 @@ from clawkit.errors import ClawkitError
 from clawkit.runtime.building.programs import kernel_path, names_a_file
 from clawkit.runtime.building.scanning import definition
 from clawkit.storage import read_text
+from clawkit.view.html import fragment
 
 __all__ = ["show_source"]
 
@@ -30,7 +31,8 @@ class Listing:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", self.text))])
         block = f"{fence}{self.language}\n{self.text}\n{fence}"
         if self.folded_under:
-            return f"<details><summary>{self.folded_under}</summary>\n\n{block}\n\n</details>"
+            folded = "<details><summary>{{ title }}</summary>\n\n{{ block | safe }}\n\n</details>"
+            return fragment(folded, title=self.folded_under, block=block)
         return block
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from numbers import Integral, Real
 
 from clawkit.rounding import format_number
+from clawkit.view.html import render
 
 __all__ = ["table"]
 
@@ -25,15 +25,7 @@ class Table:
         return "\n".join(filter(None, [self.caption, *text]))
 
     def _repr_html_(self) -> str:
-        def line(tag: str, cells: Sequence[str]) -> str:
-            inner = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
-            return f"<tr>{''.join(inner)}</tr>"
-
-        caption = f"<p><b>{escape(self.caption)}</b></p>" if self.caption else ""
-        body = "".join(line("td", row) for row in self.rows)
-        return (
-            f"{caption}<table><thead>{line('th', self.header)}</thead><tbody>{body}</tbody></table>"
-        )
+        return render("notebook/table.html", table=self)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "") -> Table:

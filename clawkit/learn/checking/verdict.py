@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import base64
-import re
 import textwrap
 from dataclasses import dataclass, field
-from html import escape
 
 from clawkit.view.figures.mismatch import ElementMap
+from clawkit.view.html import render
 
 __all__ = ["Verdict"]
 
@@ -127,32 +125,10 @@ class Verdict:
         return "\n".join(filter(None, parts))
 
     def _repr_html_(self) -> str:
-        parts = [f"<b>{escape(self._headline)}</b>"]
-        if self.case:
-            parts.append(f"With {escape(self.case)}:")
-        if self.detail:
-            parts.append(code_html(self.detail) if "\n" in self.detail else prose_html(self.detail))
-        if self.picture:
-            png = base64.b64encode(self.picture.png()).decode()
-            parts.append(f'<img alt="which elements are wrong" src="data:image/png;base64,{png}">')
-        parts += [f"<b>{label}:</b> {prose_html(text)}" for label, text in self._remarks]
-        if self.printed:
-            parts.append(f"<b>It printed:</b>{code_html(self.printed)}")
-        colour = {"PASS": "#009E73", "TO DO": "#888888", None: "#D55E00"}
-        return panel_html(parts, colour[_MARKS.get(self.diagnosis)])
-
-
-def prose_html(text: str) -> str:
-    """Text as HTML, with what stands between backticks as code."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
-
-
-def code_html(text: str) -> str:
-    style = "margin:4px 0;padding:6px;line-height:1.35;overflow-x:auto;white-space:pre-wrap"
-    return f'<pre style="{style};background:rgba(128,128,128,0.12)">{escape(text)}</pre>'
-
-
-def panel_html(parts: list[str], colour: str) -> str:
-    rows = "".join(f'<div style="margin:4px 0">{part}</div>' for part in parts)
-    style = f"border-left:4px solid {colour};padding:2px 12px;line-height:1.5;max-width:60em"
-    return f'<div style="{style}">{rows}</div>'
+        return render(
+            "notebook/verdict.html",
+            verdict=self,
+            mark=_MARKS.get(self.diagnosis),
+            headline=self._headline,
+            remarks=self._remarks,
+        )

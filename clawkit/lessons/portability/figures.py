@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -19,6 +18,7 @@ from clawkit.view.figures.diagrams import (
     frame,
     sheet,
 )
+from clawkit.view.html import fragment
 from clawkit.view.style import COLORS
 from clawkit.view.widgets.still_picture import widget_bundle
 
@@ -50,15 +50,15 @@ def compiler_routes() -> Figure:
 class ListingTabs:
     def __init__(self, listings: Mapping[str, str]) -> None:
         self._pages = {
-            title: f'<pre style="{_STYLE}">{escape(text)}</pre>' for title, text in listings.items()
+            title: fragment('<pre style="{{ style }}">{{ text }}</pre>', style=_STYLE, text=text)
+            for title, text in listings.items()
         }
         pages = [ipywidgets.HTML(page) for page in self._pages.values()]
         self.widget = ipywidgets.Tab(children=pages, titles=list(self._pages))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        html = "".join(
-            f"<p><b>{escape(title)}</b></p>{page}" for title, page in self._pages.items()
-        )
+        each = "{% for title, page in pages %}<p><b>{{ title }}</b></p>{{ page|safe }}{% endfor %}"
+        html = fragment(each, pages=self._pages.items())
         return widget_bundle(self.widget, f"<listings: {', '.join(self._pages)}>", html=html)
 
 

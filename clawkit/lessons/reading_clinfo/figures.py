@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -16,12 +15,15 @@ from clawkit.devices.reports.clinfo import parse_with_notes
 from clawkit.devices.reports.device_report import DeviceReport
 from clawkit.devices.reports.explain import explain
 from clawkit.errors import ClawkitError
+from clawkit.view.html import fragment
 from clawkit.view.style import LIVE, MUTED, RECORDED, new_figure, plain
 from clawkit.view.tables import Table, table
 from clawkit.view.widgets.still_picture import widget_bundle
 
 __all__ = ["device_diagram", "paste_box"]
 
+_RESULT = """{% for note in notes %}<p><b>{{ note }}</b></p>{% endfor %}
+<div class="jp-RenderedHTMLCommon">{% include "notebook/table.html" %}</div>"""
 MOST_COLUMNS = 8
 
 
@@ -74,12 +76,11 @@ class PasteBox:
         self.devices = list(dict.fromkeys(self._kept + pasted))  # Identical cards share a column.
         if len(self.devices) > MOST_COLUMNS:
             notes.append(f"Only the last {MOST_COLUMNS} of {len(self.devices)} devices are shown.")
-        said = "".join(f"<p><b>{escape(note)}</b></p>" for note in notes)
-        shown = compare_devices(*self.devices[-MOST_COLUMNS:])._repr_html_()
-        self.result.value = f'{said}<div class="jp-RenderedHTMLCommon">{shown}</div>'
+        shown = compare_devices(*self.devices[-MOST_COLUMNS:])
+        self.result.value = fragment(_RESULT, notes=notes, table=shown)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        still = f"<p><i>Run this cell for a box to paste reports into.</i></p>{self.result.value}"
+        still = "<p><i>Run this cell for a box to paste reports into.</i></p>" + self.result.value
         return widget_bundle(self.widget, "<paste box and table of devices>", html=still)
 
 

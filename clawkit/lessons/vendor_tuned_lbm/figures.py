@@ -18,6 +18,7 @@ from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.tuning.profiles import PROFILES
 from clawkit.measure.tuning import Tuning
 from clawkit.view.figures.sweeps import origin_label
+from clawkit.view.html import fragment
 from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure
 from clawkit.view.tables import table
 from clawkit.view.widgets.still_picture import widget_bundle
@@ -121,9 +122,11 @@ class _ProfileComparison:
         for kind, a, b, c, d in difflib.SequenceMatcher(None, left, right).get_opcodes():
             for k in range(0 if kind == "equal" else max(b - a, d - c)):
                 rows.append([left[a + k] if a + k < b else "", right[c + k] if c + k < d else ""])
-        html = table(names, rows, f"Lines that differ: {len(rows) - 1}")._repr_html_()
-        style = "max-height:24em;overflow:auto;font:12px/1.35 monospace"
-        return f'<div class="jp-RenderedHTMLCommon" style="{style}">{html}</div>'
+        return fragment(
+            '<div class="jp-RenderedHTMLCommon" style="max-height:24em;overflow:auto;'
+            'font:12px/1.35 monospace">{% include "notebook/table.html" %}</div>',
+            table=table(names, rows, f"Lines that differ: {len(rows) - 1}"),
+        )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
         return widget_bundle(self.widget, "<two profiles' sources>", html=self.view.value)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ from clawkit.measure.any_kernel.run_in_worker import (
     resolve,
 )
 from clawkit.runtime.isolation.launch import Size, by
+from clawkit.view.html import status
 from clawkit.view.widgets.group_chart import group_chart
 from clawkit.view.widgets.still_picture import widget_bundle
 
@@ -137,11 +137,7 @@ class Explorer:
                     batch.clear()
 
     def _say(self, text: str, bad: bool = False) -> None:
-        style = "white-space:pre-wrap;line-height:1.4;min-height:2.8em;max-width:760px"
-        style += ";color:var(--jp-error-color1,#c00)" * bad + ";font-family:monospace" * (
-            "\n" in text
-        )
-        self._status.value = f'<div style="{style}">{escape(text)}</div>'
+        self._status.value = status(text, bad=bad, lines=2)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         if self.failure:
@@ -162,8 +158,7 @@ def _notes(search: GroupSearch) -> str:
     notes.append(f"The driver prefers multiples of {search.compiled.preferred_multiple}.")
     if "Portable" in search.device.platform.name and not search.specialise:
         notes[-1] += " One build serves all sizes; with specialise=True, PoCL compiles for each."
-    rows = "<br>".join(escape(note) for note in [*notes, search.unchecked] if note)
-    return f'<div style="line-height:1.4;font-size:90%;opacity:0.8;max-width:760px">{rows}</div>'
+    return status("\n".join(filter(None, [*notes, search.unchecked])), small=True)
 
 
 def explore(

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets
 from matplotlib.figure import Figure
 
 from clawkit.errors import ClawkitError
+from clawkit.view.html import status
 from clawkit.view.style import to_png
 from clawkit.view.widgets.still_picture import widget_bundle
 
@@ -38,10 +38,7 @@ class Knobs:
             self.image.value = self._render()
             self.message.value = ""
         except Exception as error:  # Raised from a callback, it would reach only the log console.
-            self.message.value = (
-                '<pre style="color:var(--jp-error-color1,#c00);white-space:pre-wrap;'
-                f'line-height:1.3">{escape(str(error) or type(error).__name__)}</pre>'
-            )
+            self.message.value = status(str(error) or type(error).__name__, bad=True)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         text = f"<figure with controls: {', '.join(self.controls)}>"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from html import escape
 from typing import Any
 
 import ipywidgets
@@ -11,11 +10,14 @@ import ipywidgets
 from clawkit.devices.discovery import device_key, device_kind, list_devices
 from clawkit.devices.selection import choose_device, forget_pick, save_pick, saved_pick
 from clawkit.errors import ClawkitError
+from clawkit.view.html import fragment, status
 from clawkit.view.widgets.still_picture import widget_bundle
 
 __all__ = ["device_picker"]
 
 AUTOMATIC = "automatic: the best working device"
+_STILL = """<p>{% for label, key in options %}
+{{ "◉" if key == chosen else "○" }} {{ label }}<br>{% endfor %}</p>"""
 
 
 class DevicePicker:
@@ -31,7 +33,7 @@ class DevicePicker:
             value=None if picked and picked not in self._devices else picked or "",
             layout={"width": "max-content"},
         )
-        self.status = ipywidgets.HTML(escape(self._outcome()))
+        self.status = ipywidgets.HTML(status(self._outcome()))
         self.choice.observe(self._pick, "value")
         self.widget = ipywidgets.VBox([self.choice, self.status])
 
@@ -45,7 +47,7 @@ class DevicePicker:
             text = f"Saved. {self._outcome()} Run a notebook again from its top to switch it over."
         except (ClawkitError, OSError) as error:
             text = f"Not saved. {error}"
-        self.status.value = escape(text)
+        self.status.value = status(text)
 
     def _outcome(self) -> str:
         try:
@@ -58,11 +60,8 @@ class DevicePicker:
         return text
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        rows = (
-            f"{'◉' if key == self.choice.value else '○'} {escape(label)}"
-            for label, key in self._labels
-        )
-        return widget_bundle(self.widget, "<device picker>", html=f"<p>{'<br>'.join(rows)}</p>")
+        html = fragment(_STILL, options=self._labels, chosen=self.choice.value)
+        return widget_bundle(self.widget, "<device picker>", html=html)
 
 
 def device_picker() -> DevicePicker:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
 import ipywidgets
 
 from clawkit.errors import ClawkitError
 from clawkit.measure.results import Measurement
+from clawkit.view.html import fragment
 from clawkit.view.widgets.still_picture import KeptCurrent, widget_bundle
 
 __all__ = ["predict"]
+
+_STILL = """<p><b>Your guess:</b>{% for choice in choices %}
+&emsp; {{ "☑" if choice == guess else "☐" }} {{ choice }} {% endfor %}</p>"""
 
 
 class Prediction(KeptCurrent):
@@ -62,15 +65,8 @@ class Prediction(KeptCurrent):
             print(f"Outcome: {answer}. You predicted: {guess}. Read on for why.")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        boxes = " &emsp; ".join(
-            f"{'☑' if choice == self.widget.value else '☐'} {escape(choice)}"
-            for choice in self.choices
-        )
-        return widget_bundle(
-            self.widget,
-            f"Your guess: {' / '.join(self.choices)}",
-            html=f"<p><b>Your guess:</b> &ensp;{boxes}</p>",
-        )
+        html = fragment(_STILL, choices=self.choices, guess=self.widget.value)
+        return widget_bundle(self.widget, f"Your guess: {' / '.join(self.choices)}", html=html)
 
 
 def predict(*choices: str, edges: Sequence[float] | None = None) -> Prediction:
