@@ -16,7 +16,7 @@ from clawkit.lbm.stepping.solver import Solver
 from clawkit.lbm.tuning import speed
 from clawkit.measure.benchmarking import by_kind, fitting, verify
 from clawkit.measure.hardware import roof_kernels
-from clawkit.measure.hardware.roofline import peak_gb_per_s, peak_gflop_per_s
+from clawkit.measure.hardware.roofline import peak_rate
 from clawkit.measure.timing import time_call, time_launch
 from clawkit.ops.catalogue import operators
 from clawkit.ops.job import Job
@@ -44,17 +44,14 @@ def _memory_roof(queue: cl.CommandQueue) -> Workload:
     kernels = roof_kernels.MemoryKernels(queue)
 
     def rate() -> float:
-        return max(map(peak_gb_per_s, kernels.time_all(budget_seconds=0).values()))
+        return max(map(peak_rate, kernels.time_all(budget_seconds=0).values()))
 
     return Workload(rate, "GB/s", "memory", kernel_source("bench/roof_memory.cl"))
 
 
 def _compute_roof(queue: cl.CommandQueue) -> Workload:
     def rate() -> float:
-        widths = roof_kernels.compute_widths(queue.device)
-        return max(
-            peak_gflop_per_s(roof_kernels.time_multiply_adds(queue, w, 0.02)) for w in widths
-        )
+        return max(map(peak_rate, roof_kernels.time_multiply_adds(queue, 0.02).values()))
 
     return Workload(rate, "GFLOP/s", "compute", kernel_source("bench/roof_compute.cl"))
 
@@ -106,7 +103,7 @@ def _cached_reads(queue: cl.CommandQueue) -> Workload:
     kernels = roof_kernels.MemoryKernels(queue)
 
     def rate() -> float:
-        return peak_gb_per_s(kernels.time_cached(2**17, _TURN_SECONDS))
+        return peak_rate(kernels.time_cached(2**17, _TURN_SECONDS))
 
     return Workload(rate, "GB/s", "compute", kernel_source("bench/roof_memory.cl"))
 
@@ -122,7 +119,7 @@ def _strided_copy(queue: cl.CommandQueue) -> Workload:
     verify("strided_copy", from_device(queue, y_d), x.reshape(-1, 4).T.ravel())
 
     def rate() -> float:
-        return peak_gb_per_s(time_launch(queue, launch, bytes_moved=2 * x.nbytes, repeats=6))
+        return peak_rate(time_launch(queue, launch, bytes_moved=2 * x.nbytes, repeats=6))
 
     return Workload(rate, "GB/s", "memory", kernel_source("bench/stride.cl"))
 

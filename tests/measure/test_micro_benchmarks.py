@@ -67,7 +67,8 @@ def test_a_wrong_kernel_is_not_timed(queue, monkeypatch):
         vector_width.width_sweep(queue)
 
 
-def test_traits_are_measured_once_and_again_after_damage(queue, home):
+def test_traits_are_measured_once_and_again_after_damage(queue, home, monkeypatch):
+    monkeypatch.setenv("CLAWKIT_TRUST_TIMINGS", "1")
     first = traits.measure_traits(queue)
     assert not first.remembered and first.vector_width in vector_width.WIDTHS and first.gb_per_s > 0
     if device_kind(queue.device) == "cpu":

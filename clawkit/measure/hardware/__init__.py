@@ -1,1 +1,1 @@
-"""Micro-benchmarks of the device itself: its roofs, banks, vector width and launch cost."""
+"""Micro-benchmarks of the device itself: its roofs, banks and vector width."""

@@ -35,6 +35,7 @@ def fingerprint(queue: cl.CommandQueue) -> Entry:
         if re.search(pattern, text, re.IGNORECASE)
     )
     has_pci_id = report.type == "GPU" and report.vendor_id and report.pci_device_id
+    caveat = ", disturbed by other work" if roofs.disturbed else ""
     return Entry(
         name=report.board_name or report.title,
         vendor=next(makers, report.vendor or "unknown"),
@@ -50,5 +51,5 @@ def fingerprint(queue: cl.CommandQueue) -> Entry:
         cache_line_bytes=report.cache_line_bytes or None,
         local_mem_banks=report.local_mem_banks or measure_traits(queue).banks,
         pci_ids=(f"{report.vendor_id:04x}:{report.pci_device_id:04x}",) if has_pci_id else None,
-        source=f"clawkit {__version__} fingerprint, {roofs.origin.date}",
+        source=f"clawkit {__version__} fingerprint, {roofs.origin.date}{caveat}",
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,7 +9,7 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
 from clawkit.devices.requirements import shares_host_memory
-from clawkit.errors import ClawkitError
+from clawkit.measure.benchmarking import fitting, verify
 from clawkit.measure.timing import Timing, time_launch
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
@@ -21,25 +20,11 @@ READS = ("read, a run per work-item", "read, a block per work-group", "read, acr
 _A, _B = np.float32(0.99), np.float32(0.03)
 
 
-def _require(right: bool, kernel: str, device: cl.Device) -> None:
-    if not right:
-        raise ClawkitError(
-            f"The {kernel} benchmark gave wrong results on {device.name}, so it was not timed.",
-            "Update the driver, or choose another device; `clawkit doctor` lists them.",
-        )
-
-
-def _floor_power_of_two(n: int) -> int:
-    return 1 << (int(n).bit_length() - 1)
-
-
-def streaming_bytes(device: cl.Device) -> int:
+def _streaming_bytes(queue: cl.CommandQueue) -> int:
     """A buffer size that no cache holds and that the device can spare."""
-    if device_kind(device) == "simulator":
-        return 2**17
+    device = queue.device
     wanted = max(2**28, 8 * device.global_mem_cache_size) if shares_host_memory(device) else 2**31
-    spare = min(device.max_mem_alloc_size, device.global_mem_size // 4)
-    return _floor_power_of_two(min(wanted, 2**31, spare))
+    return fitting(queue, 2**17 if device_kind(device) == "simulator" else min(wanted, 2**31))
 
 
 class MemoryKernels:
@@ -57,37 +42,32 @@ class MemoryKernels:
 
     def time_all(self, budget_seconds: float) -> dict[str, Timing]:
         """Every pattern on a buffer too large for the caches."""
-        data = self._random_buffer(streaming_bytes(self.queue.device))
+        data = self._random_buffer(_streaming_bytes(self.queue))
         vectors = data.size // (4 * self.width)
-        timed = partial(time_launch, self.queue, budget_seconds=budget_seconds)
-        timings = {name: self._time_reads(data, name, data.size, timed) for name in READS}
-
-        def run(kernel: cl.Kernel, items: int) -> cl.Event:
-            return kernel(self.queue, (items,), (self.group,), data)
-
-        def floats_before(offset: int) -> np.ndarray:
-            floats = np.empty(1024, np.float32)
-            cl.enqueue_copy(self.queue, floats, data, src_offset=offset - floats.nbytes)
-            return floats
+        timings = {name: self._time_reads(data, name, data.size, budget_seconds) for name in READS}
+        copy = partial(self._copy, self.queue, (vectors // 2,), (self.group,), data)
+        negate = partial(self._negate, self.queue, (vectors,), (self.group,), data)
 
         # Negating the first half makes it differ from the second, so a copy can be seen.
-        expected = -floats_before(data.size // 2)
-        run(self._negate, vectors // 2)
-        run(self._copy, vectors // 2)
-        _require(np.array_equal(floats_before(data.size), expected), "copy", self.queue.device)
-        return timings | {
-            "copy": timed(partial(run, self._copy, vectors // 2), bytes_moved=data.size),
-            "update in place": timed(
-                partial(run, self._negate, vectors), bytes_moved=2 * data.size
-            ),
-        }
+        expected = -self._floats_before(data, data.size // 2)
+        self._negate(self.queue, (vectors // 2,), (self.group,), data)
+        copy()
+        verify("copy_half", self._floats_before(data, data.size), expected)
+        timed = partial(time_launch, self.queue, budget_seconds=budget_seconds)
+        timings["copy"] = timed(copy, bytes_moved=data.size)
+        timings["update in place"] = timed(negate, bytes_moved=2 * data.size)
+        return timings
 
     def time_cached(self, nbytes: int, budget_seconds: float) -> Timing:
         """Reads that go round and round a working set of `nbytes`, a power of two."""
-        timed = partial(time_launch, self.queue, budget_seconds=budget_seconds)
         pattern = READS[0] if self.width == 16 else READS[1]
-        traffic = max(nbytes, streaming_bytes(self.queue.device))
-        return self._time_reads(self._random_buffer(nbytes), pattern, traffic, timed)
+        traffic = max(nbytes, _streaming_bytes(self.queue))
+        return self._time_reads(self._random_buffer(nbytes), pattern, traffic, budget_seconds)
+
+    def _floats_before(self, data: cl.Buffer, end: int) -> np.ndarray:
+        floats = np.empty(min(end // 4, 1024), np.float32)
+        cl.enqueue_copy(self.queue, floats, data, src_offset=end - floats.nbytes)
+        return floats
 
     def _random_buffer(self, nbytes: int) -> cl.Buffer:
         """Random, because some memory controllers compress constant data."""
@@ -100,9 +80,7 @@ class MemoryKernels:
             filled *= 2
         return data
 
-    def _time_reads(
-        self, data: cl.Buffer, pattern: str, traffic: int, timed: Callable[..., Timing]
-    ) -> Timing:
+    def _time_reads(self, data: cl.Buffer, pattern: str, traffic: int, budget: float) -> Timing:
         fetches = self.fetches
         items = traffic // (4 * self.width * fetches)
         group = min(self.group, items)
@@ -116,25 +94,24 @@ class MemoryKernels:
         launch = partial(self._sum, self.queue, (items,), (group,), data, sums, *scalars)
 
         launch()
-        checked = min(items, 1024)
-        result = np.empty(checked, np.float32)
-        cl.enqueue_copy(self.queue, result, sums, src_offset=sums.size - result.nbytes)
-        ids = np.arange(items - checked, items)[:, None]
+        result = self._floats_before(sums, sums.size)
+        ids = np.arange(items - result.size, items)[:, None]
         fetched = ids // group * steps[0] + ids % group * steps[1] + np.arange(fetches) * steps[2]
         vector_sums = self._block.reshape(-1, self.width).sum(axis=1)
-        expected = vector_sums[fetched % len(vector_sums)].sum(axis=1)
-        _require(np.allclose(result, expected, rtol=1e-4), pattern, self.queue.device)
-        return timed(launch, bytes_moved=traffic + sums.size)
+        verify("sum_fetches", result, vector_sums[fetched % len(vector_sums)].sum(axis=1))
+        moved = traffic + sums.size
+        return time_launch(self.queue, launch, bytes_moved=moved, budget_seconds=budget)
 
 
-def compute_widths(device: cl.Device) -> list[int]:
-    """Some compilers fill the vector lanes with work-items; others need a vector type."""
-    if device_kind(device) == "cpu":
-        return [1, 16 if device.native_vector_width_float >= 16 else 8]
-    return [1, 4] if device.preferred_vector_width_float > 1 else [1]
+def time_multiply_adds(queue: cl.CommandQueue, budget_seconds: float) -> dict[str, Timing]:
+    """FP32 rates. Some compilers fill the lanes with work-items; others need a vector type."""
+    widths = [1, 4] if queue.device.preferred_vector_width_float > 1 else [1]
+    if device_kind(queue.device) == "cpu":
+        widths = [1, 16 if queue.device.native_vector_width_float >= 16 else 8]
+    return {f"multiply-add, width {w}": _time_width(queue, w, budget_seconds) for w in widths}
 
 
-def time_multiply_adds(queue: cl.CommandQueue, width: int, budget_seconds: float) -> Timing:
+def _time_width(queue: cl.CommandQueue, width: int, budget_seconds: float) -> Timing:
     """FP32 multiply-adds on vectors of `width`, in runs of a few milliseconds."""
     device, kind = queue.device, device_kind(queue.device)
     vector = f"float{width}" if width > 1 else "float"
@@ -158,7 +135,7 @@ def time_multiply_adds(queue: cl.CommandQueue, width: int, budget_seconds: float
     launch(2)
     decay = float(_A) ** (2 * steps)
     expected = (x + (CHAINS - 1) / 2) * decay + _B * (1 - decay) / (1 - float(_A))
-    _require(np.allclose(from_device(queue, data), expected, rtol=1e-4), "multiply-add", device)
+    verify("multiply_add", from_device(queue, data), expected)
 
     # In a shorter run, a CPU's threads may all stay on the core that woke them.
     wanted, rounds = 0.015 if kind == "cpu" else 0.004, 1

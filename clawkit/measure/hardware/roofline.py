@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -11,7 +10,7 @@ import pyopencl as cl
 from clawkit.devices.origin import Origin
 from clawkit.devices.reports.clpeak import PeakResult, choose_result
 from clawkit.errors import ClawkitError
-from clawkit.measure.hardware.roof_kernels import MemoryKernels, compute_widths, time_multiply_adds
+from clawkit.measure.hardware.roof_kernels import MemoryKernels, time_multiply_adds
 from clawkit.measure.results import Measurement
 from clawkit.measure.timing import Timing
 from clawkit.rounding import format_number
@@ -25,8 +24,21 @@ __all__ = [
     "measure_roofs",
 ]
 
-_memory: dict[cl.Device, dict[str, Timing]] = {}
-_compute: dict[cl.Device, dict[str, Timing]] = {}
+
+@dataclass(frozen=True)
+class Roof(Measurement):
+    """The benchmarks behind one ceiling. The fastest run of the fastest one sets it."""
+
+    timings: dict[str, Timing]
+
+    @property
+    def rate(self) -> float:
+        return max(map(peak_rate, self.timings.values()))
+
+    @property
+    def disturbed(self) -> bool:
+        best = max(self.timings.values(), key=peak_rate)
+        return best.origin.kind == "cpu" and best.other_load > 0.15
 
 
 @dataclass(frozen=True)
@@ -58,13 +70,12 @@ class Roofs(Measurement):
     @property
     def copy_gb_per_s(self) -> float | None:
         """The rate of a copy kernel, reads and writes together; None for figures from a log."""
-        return peak_gb_per_s(self.memory["copy"]) if "copy" in self.memory else None
+        return peak_rate(self.memory["copy"]) if "copy" in self.memory else None
 
     @property
     def disturbed(self) -> bool:
         """Whether other work competed for a CPU device, so that a roof may be too low."""
-        groups = ((self.memory, peak_gb_per_s), (self.compute, peak_gflop_per_s))
-        return any(_crowded(max(timings.values(), key=rate)) for timings, rate in groups if timings)
+        return any(Roof(self.origin, t).disturbed for t in (self.memory, self.compute) if t)
 
     def attainable(self, flop_per_byte: float) -> float:
         """The most GFLOP/s that a kernel of this intensity can reach."""
@@ -95,46 +106,38 @@ def intensity(timing: Timing) -> float:
     return timing.flops / timing.bytes_moved
 
 
-def peak_gb_per_s(timing: Timing) -> float:
-    """The rate of the fastest run. Interference only slows a run, so this is the ceiling."""
-    return timing.bytes_moved / min(timing.samples_seconds) / 1e9
+def peak_rate(timing: Timing) -> float:
+    """GFLOP/s of the fastest run, or GB/s if it has no FLOPs. Interference only slows a run."""
+    return (timing.flops or timing.bytes_moved) / min(timing.samples_seconds) / 1e9
 
 
-def peak_gflop_per_s(timing: Timing) -> float:
-    return timing.flops / min(timing.samples_seconds) / 1e9
+_BENCHMARKS: dict[str, Callable[[cl.CommandQueue], dict[str, Timing]]] = {
+    "memory": lambda queue: MemoryKernels(queue).time_all(budget_seconds=0.12),
+    "compute": lambda queue: time_multiply_adds(queue, budget_seconds=0.2),
+}
+_remembered: dict[tuple[cl.Device, str], Roof] = {}
 
 
-def _patiently(
-    measure: Callable[[], dict[str, Timing]], rate: Callable[[Timing], float]
-) -> dict[str, Timing]:
-    """Measure, and for two seconds try again while other work is competing for a CPU device."""
-    deadline = time.perf_counter() + 2
-    best = latest = measure()
-    while _crowded(max(latest.values(), key=rate)) and time.perf_counter() < deadline:
-        latest = measure()
-        best = {name: max(best[name], latest[name], key=rate) for name in best}
-    return best
-
-
-def _crowded(timing: Timing) -> bool:
-    return timing.origin.kind == "cpu" and timing.other_load > 0.15
-
-
-def _memory_timings(queue: cl.CommandQueue, again: bool) -> dict[str, Timing]:
-    if again or queue.device not in _memory:
-        kernels = MemoryKernels(queue)
-        _memory[queue.device] = _patiently(lambda: kernels.time_all(0.12), peak_gb_per_s)
-    return _memory[queue.device]
+def measure_roof(queue: cl.CommandQueue, which: str, again: bool) -> Roof:
+    """The "memory" or the "compute" roof. A disturbed one is tried twice, and never remembered."""
+    if not again and (known := _remembered.get((queue.device, which))):
+        return known
+    for _ in range(2):
+        roof = Roof(Origin.of(queue.device), _BENCHMARKS[which](queue))
+        if roof.dependable:
+            _remembered[queue.device, which] = roof
+            break
+    return roof
 
 
 def measure_bandwidth(queue: cl.CommandQueue, *, again: bool = False) -> float:
-    """The memory roof alone, in GB/s. Measured once a process, unless `again`."""
-    return max(map(peak_gb_per_s, _memory_timings(queue, again).values()))
+    """The memory roof alone, in GB/s. It is remembered as in `measure_roofs`."""
+    return measure_roof(queue, "memory", again).rate
 
 
 def measure_copy_bandwidth(queue: cl.CommandQueue) -> float:
-    """GB/s of a copy kernel, reads and writes together: the yardstick for out-of-place kernels."""
-    return peak_gb_per_s(_memory_timings(queue, False)["copy"])
+    """GB/s of a copy kernel, reads and writes together: a landmark for out-of-place kernels."""
+    return peak_rate(measure_roof(queue, "memory", again=False).timings["copy"])
 
 
 def measure_cache_bandwidth(queue: cl.CommandQueue, nbytes: int = 2**17) -> float:
@@ -143,20 +146,10 @@ def measure_cache_bandwidth(queue: cl.CommandQueue, nbytes: int = 2**17) -> floa
         raise ClawkitError(
             f"Cannot measure a working set of {nbytes:,} bytes.", "Use a power of two from 4096 up."
         )
-    return peak_gb_per_s(MemoryKernels(queue).time_cached(nbytes, budget_seconds=0.1))
+    return peak_rate(MemoryKernels(queue).time_cached(nbytes, budget_seconds=0.1))
 
 
 def measure_roofs(queue: cl.CommandQueue, *, again: bool = False) -> Roofs:
-    """Both roofs of the queue's device. Measured once a process, unless `again`."""
-    device = queue.device
-    gb_per_s = measure_bandwidth(queue, again=again)
-    if again or device not in _compute:
-        widths = {f"multiply-add, width {width}": width for width in compute_widths(device)}
-        _compute[device] = _patiently(
-            lambda: {name: time_multiply_adds(queue, w, 0.2) for name, w in widths.items()},
-            peak_gflop_per_s,
-        )
-    gflop_per_s = max(map(peak_gflop_per_s, _compute[device].values()))
-    return Roofs(
-        Origin.of(device), gb_per_s, gflop_per_s, dict(_memory[device]), dict(_compute[device])
-    )
+    """Both roofs of the queue's device. The process remembers each, unless it was disturbed."""
+    memory, compute = (measure_roof(queue, which, again) for which in ("memory", "compute"))
+    return Roofs(memory.origin, memory.rate, compute.rate, {**memory.timings}, {**compute.timings})

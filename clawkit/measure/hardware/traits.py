@@ -12,29 +12,39 @@ from clawkit import paths, storage
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.hardware.banks import bank_count, bank_sweep
-from clawkit.measure.hardware.roofline import measure_bandwidth
+from clawkit.measure.hardware.roofline import measure_roof
 from clawkit.measure.hardware.vector_width import best_width, width_sweep
 from clawkit.measure.results import Measurement
+from clawkit.rounding import format_number
 
 __all__ = ["Traits", "measure_traits"]
 
 
 @dataclass(frozen=True)
 class Traits(Measurement):
-    """Memory bandwidth, the best vector width, and the local-memory banks (None if none show)."""
+    """Memory bandwidth, the best vector width, and the local-memory banks (None if none show).
+
+    `crowded` says that other work disturbed one of the benchmarks behind them.
+    """
 
     gb_per_s: float
     vector_width: int
     banks: int | None
     remembered: bool = False
+    crowded: bool = False
+
+    @property
+    def disturbed(self) -> bool:
+        return self.crowded
 
     def __str__(self) -> str:
         banks = f"{self.banks} banks" if self.banks else "no banks seen"
-        return f"{self.gb_per_s:,.1f} GB/s, vector width {self.vector_width}, {banks}"
+        text = f"{format_number(self.gb_per_s)} GB/s, vector width {self.vector_width}, {banks}"
+        return text + ("; disturbed by other work on this machine" if self.disturbed else "")
 
 
 def measure_traits(queue: cl.CommandQueue, *, again: bool = False) -> Traits:
-    """The traits of the queue's device: measured in a few seconds, then recalled unless `again`."""
+    """The device's traits, in a few seconds. Undisturbed ones are then recalled, unless `again`."""
     origin = Origin.of(queue.device)
     digest = hashlib.sha256(origin.identity.encode()).hexdigest()[:24]
     path = paths.cache() / "traits" / f"{digest}.json"
@@ -45,13 +55,11 @@ def measure_traits(queue: cl.CommandQueue, *, again: bool = False) -> Traits:
             return replace(known, remembered=True)
     except ClawkitError as error:  # This is a cache: what is missing or damaged is measured anew.
         keep = not isinstance(error, storage.NewerFile)
-    traits = Traits(
-        origin,
-        measure_bandwidth(queue, again=again),
-        best_width(width_sweep(queue)),
-        bank_count(bank_sweep(queue)),
-    )
-    if keep:
+    memory = measure_roof(queue, "memory", again)
+    widths, banks = width_sweep(queue), bank_sweep(queue)
+    crowded = memory.disturbed or widths.disturbed or banks.disturbed
+    traits = Traits(origin, memory.rate, best_width(widths), bank_count(banks), crowded=crowded)
+    if keep and traits.dependable:
         with suppress(ClawkitError):
             traits.save(path)
     return traits

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pyopencl as cl
 
-from clawkit.measure import benchmarking
+from clawkit.measure.benchmarking import by_kind, filled, fitting, verify
 from clawkit.measure.sweep import Sweep
-from clawkit.measure.timing import Timing, time_launch
-from clawkit.measure.turns import in_turns
-from clawkit.runtime.buffers import from_device
+from clawkit.measure.sweeping import sweep
+from clawkit.runtime.buffers import from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.ranges import group_size
 
@@ -20,32 +22,20 @@ WIDTHS = (1, 2, 4, 8, 16)
 
 def width_sweep(queue: cl.CommandQueue) -> Sweep:
     """The speed of load, 16 multiply-adds, store, with `float` to `float16` for a work-item."""
-    kernels = {width: build_kernel(queue, "bench/width.cl", f"relax{width}") for width in WIDTHS}
-    group = min(group_size(kernel, queue.device) for kernel in kernels.values())
-    nbytes = benchmarking.fitting(
-        queue, benchmarking.by_kind(queue, gpu=2**28, cpu=2**22, simulator=2**14)
-    )
-    x, y = benchmarking.filled(queue, nbytes), benchmarking.filled(queue, nbytes)
+    nbytes = fitting(queue, by_kind(queue, gpu=2**28, cpu=2**22, simulator=2**14))
+    x = np.random.default_rng(0).random(nbytes // 4, np.float32)
+    x_d, y_d = to_device(queue, x), filled(queue, nbytes)
 
-    def launch(width: int, n: int, rounds: int) -> cl.Event:
-        items = n // width
-        return kernels[width](queue, (items,), (group,), x, y, np.uint32(items), np.uint32(rounds))
+    def relaxing(width: int) -> Callable[[], cl.Event]:
+        kernel = build_kernel(queue, "bench/width.cl", f"relax{width}")
+        items, group = x.size // width, group_size(kernel, queue.device)
+        launch = partial(kernel, queue, (items,), (group,), x_d, y_d, np.uint32(items))
+        launch(np.uint32(width))  # The rounds differ, so the last width's result cannot pass.
+        verify("relax", from_device(queue, y_d, 4096), 1 + (x[:4096] - 1) * 0.875**width)
+        return partial(launch, np.uint32(16))
 
-    rng = np.random.default_rng(0)
-    for width in WIDTHS:
-        sample = rng.random(min(nbytes // 4, 2**16), np.float32)
-        cl.enqueue_copy(queue, x, sample)
-        launch(width, nbytes // 4, 3)
-        wanted = 1 + (sample - 1) * 0.875**3
-        benchmarking.verify("relax", from_device(queue, y, sample.size), wanted)
-
-    def time_one(width: int) -> Timing:
-        return time_launch(
-            queue, lambda: launch(width, nbytes // 4, 16), bytes_moved=2 * nbytes, repeats=2
-        )
-
-    timings = in_turns(WIDTHS, time_one, turns=5)
-    return benchmarking.as_sweep("Vector width", "floats for each work-item", "gb_per_s", timings)
+    title, x_label = "Vector width", "floats for each work-item"
+    return sweep(relaxing, width=WIDTHS, bytes_moved=2 * nbytes, title=title, x_label=x_label)
 
 
 def best_width(sweep: Sweep) -> int:
