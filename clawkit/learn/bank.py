@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator
 
 from clawkit.errors import ClawkitError
 from clawkit.learn.course import lessons
@@ -12,22 +11,16 @@ from clawkit.learn.spec import AnyExercise
 __all__ = ["by_lesson", "find_exercise"]
 
 
-def _lessons() -> Iterator[tuple[str, list[AnyExercise]]]:
-    for lesson in lessons():
-        if module := lesson.module("exercises"):
-            yield lesson.number, module.EXERCISES
-
-
 def by_lesson() -> dict[str, list[AnyExercise]]:
     """Every exercise, under its lesson's number, such as "03"."""
-    return dict(_lessons())
+    return {one.number: found.EXERCISES for one in lessons() if (found := one.module("exercises"))}
 
 
 def find_exercise(name: str) -> AnyExercise:
     """The exercise of that name."""
-    names = []
-    for _, exercises in _lessons():
-        for exercise in exercises:
+    names: list[str] = []
+    for lesson in lessons():  # Later lessons need not be imported.
+        for exercise in getattr(lesson.module("exercises"), "EXERCISES", ()):
             if exercise.name == name:
                 return exercise
             names.append(exercise.name)

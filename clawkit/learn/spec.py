@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ class Out:
 
     def _start(self) -> np.ndarray | Image:
         if self.initial is not None:
-            return self.initial
+            return copy(self.initial)  # The same array may be an input too.
         dtype = np.atleast_1d(self.expected).dtype
         narrow = np.dtype(f"{dtype.kind}4") if dtype.itemsize == 8 else dtype
         return poison(np.atleast_1d(self.expected).shape, self.dtype or narrow)
@@ -103,8 +104,7 @@ class KernelExercise(Exercise):
 
     `cases(rng)` yields the launches. With `speed(rng)`, a right answer must also reach
     `speed_target` of the solution's speed on that case. `forbid` and `require` map a regular
-    expression to the rule that it stands for; it must match whole words of code, outside comments
-    and strings.
+    expression to the rule that it stands for. It is looked for outside comments and strings.
     """
 
     cases: Callable[[np.random.Generator], Iterable[Case]]

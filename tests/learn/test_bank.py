@@ -63,6 +63,12 @@ def test_exercise_is_complete(exercise):
     assert check(exercise, exercise.stub).diagnosis == "untouched"
 
 
+def test_no_rule_can_match_inside_a_name():
+    forms = [form for _, e in KERNELS for form in (*e.forbid, *e.require)]
+    assert forms and all(form.startswith((r"\b", "#")) for form in forms)
+    assert all(form.endswith((r"\b", r"\(")) for form in forms if form[0] != "#")
+
+
 @each(ALL)
 def test_exercise_has_two_right_answers_in_other_styles(exercise):
     pattern = "right_*.py" if isinstance(exercise, HostExercise) else "right_*.cl"

@@ -79,11 +79,17 @@ def test_what_breaks_oclgrinds_tracking_hides_no_overrun_and_no_race(queue, one)
 
     assert judge("const float v = x[i]; if (i < n) y[i] += one * a * v;").diagnosis == "overrun"
     assert judge("if (i < n) { y[i] += one * a * x[i]; y[0] = y[0]; }").diagnosis == "race"
+    assert judge("float v; if (i < n) y[i] += v + one * a * x[i];").diagnosis == "uninitialised"
     right = judge("if (i < n) y[i] += one * a * x[i];")
     assert right.passed and "Oclgrind found" not in right.detail
-    assert [note.partition(":")[0] for note in right.unchecked] == [
-        "Uninitialised reads went unchecked"
-    ]
+    assert len(right.unchecked) == 1 and "local memory went unchecked" in right.unchecked[0]
+
+
+@needs_oclgrind
+def test_an_answer_that_oclgrind_cannot_run_at_all_does_not_pass(queue):
+    source = SAXPY.solution.replace("x[i]", "x[i] * (__builtin_popcount(n) > 0)")
+    verdict = check(SAXPY, source, queue)
+    assert verdict.diagnosis == "unchecked" and repr(verdict).startswith("TO DO")
 
 
 @needs_oclgrind
@@ -101,6 +107,12 @@ def test_what_breaks_oclgrinds_tracking_hides_no_overrun_and_no_race(queue, one)
 def test_oclgrind_computes_the_built_ins_that_it_gets_wrong_alone(expression, expected):
     source = f"kernel void k(global int4 *x) {{ const int4 v = *x; *x = {expression}; }}"
     assert simulate_kernel(source, 1, 1, np.int32([-7, 2, 9, -1])).arrays["x"].tolist() == expected
+
+
+@needs_oclgrind
+def test_an_array_given_twice_is_one_buffer():
+    source, x = "kernel void k(global int *a, global int *b) { *a += 1; *b += 2; }", np.int32([4])
+    assert [array[0] for array in simulate_kernel(source, 1, 1, x, x).arrays.values()] == [7, 7]
 
 
 def large(rng):
@@ -149,8 +161,8 @@ def test_a_disturbed_timing_neither_passes_nor_fails_an_answer(
         (r'printf("a \" double");', False),
     ],
 )
-def test_rules_see_only_whole_words_of_code(rng, code, broken):
-    strict = replace(SAXPY, cases=lambda _: [], forbid={"double4?": "No double."})
+def test_the_rule_against_double_sees_only_the_type(rng, code, broken):
+    strict = replace(find_exercise("careful_sum"), cases=lambda _: [])
     assert bool(kernel_answers.KernelCheck(strict, code, rng).broken_rule()) == broken
 
 

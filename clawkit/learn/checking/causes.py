@@ -39,6 +39,8 @@ def likely_cause(faults: list[Fault]) -> tuple[str, list[Fault]]:
     any other does. A mere pattern must be there in two cases, and missing from none.
     """
     evidence = [(fault, fault.mismatch) for fault in faults if fault.mismatch]
+    if any(fault.verdict.diagnosis not in ("wrong", "nan", "unwritten") for fault in faults):
+        return "", faults  # The wrong values may be mere symptoms.
     known = Counter(cause for _, found in evidence for cause in found.mistakes)
     (cause, most), (_, second) = [*known.most_common(2), ("", 0), ("", 0)][:2]
     if most > max(second, len(evidence) / 2):

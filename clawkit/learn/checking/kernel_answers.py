@@ -43,7 +43,8 @@ class KernelCheck:
         self.kernel = KernelSpec(self.source, name, (*self.exercise.options, *self.options))
         self.cases = sorted(self.exercise.cases(self.rng), key=_effort)
         self.passed: list[Case] = []
-        self.printed, self.disputed = "", False
+        self.printed = ""
+        self.doubt: Verdict | None = None  # Oclgrind's fault, where the device has the last word.
 
     def verdict(self, device: cl.Device) -> Verdict:
         worker = worker_for(device_key(device))
@@ -59,7 +60,9 @@ class KernelCheck:
                 "Check it on another device; `clawkit doctor` lists them.",
             )
         detail = f"Right on random data in {len(self.passed)} cases, with the inputs left alone."
-        if self.disputed:
+        if self.doubt and self.doubt.diagnosis in _GAVE_UP:
+            return Verdict("unchecked", f"{detail} But Oclgrind says:\n{self.doubt.detail}")
+        if self.doubt:
             self.unchecked.append(
                 "Oclgrind computes other results than this device. Either it is mistaken, or the "
                 "kernel relies on something that OpenCL leaves to each device."
@@ -71,8 +74,8 @@ class KernelCheck:
 
     def broken_rule(self) -> Verdict | None:
         code = bare_code(self.source)
-        rules = [rule for form, rule in self.exercise.forbid.items() if _has(code, form)]
-        rules += [rule for form, rule in self.exercise.require.items() if not _has(code, form)]
+        rules = [rule for form, rule in self.exercise.forbid.items() if re.search(form, code)]
+        rules += [rule for form, rule in self.exercise.require.items() if not re.search(form, code)]
         return Verdict("rule", rules[0]) if rules else None
 
     def simulate(self, oclgrind: Worker) -> Verdict | None:
@@ -96,12 +99,17 @@ class KernelCheck:
         # Having finished smaller cases, it may be merely slow. A CPU device can safely tell.
         if fault.diagnosis == "hang" and not (on_cpu and self.passed):
             return fault
-        if fault.diagnosis in _GAVE_UP:
+        if fault.diagnosis == "hang":
+            self.unchecked.append(f"{UNCHECKED} were looked for only in the smaller cases.")
+        elif fault.diagnosis in _GAVE_UP and oclgrind.run(self._solved(self.cases[0]), 60).failure:
             reason = fault.detail.partition("\n")[0].rstrip(".")
-            self.unchecked.append(f"{UNCHECKED} went unchecked: Oclgrind gave up ({reason}).")
-        else:  # The device has the last word on values.
-            self.disputed = True
+            self.unchecked.append(f"{UNCHECKED} went unchecked: Oclgrind is broken ({reason}).")
+        else:
+            self.doubt = fault
         return None
+
+    def _solved(self, case: Case) -> Launch:
+        return case._launch(replace(self.kernel, source=self.exercise.solution))
 
     def run_cases(self, worker: Worker, cases: list[Case]) -> Verdict | None:
         """The gravest fault. The other cases still run, since those that pass are a clue."""
@@ -114,9 +122,7 @@ class KernelCheck:
                     break
         if not faults:
             return None
-        cause, telling = (
-            likely_cause(faults) if max(faults, key=_gravity).mismatch else ("", faults)
-        )
+        cause, telling = likely_cause(faults)
         fault = max(telling, key=_gravity)
         if fault.verdict.diagnosis in ("compile", "signature"):
             return fault.verdict
@@ -128,11 +134,8 @@ class KernelCheck:
         compiled = worker.compile(launch.kernel)
         if isinstance(compiled, Failure):
             return Fault(case, _from_failure(compiled))
-        if launch.local_size:
-            limit = compiled.device_group_limit if compiled.required_group else compiled.group_limit
-            too_long = any(map(int.__gt__, launch.local_size, compiled.item_limits))
-            if too_long or math.prod(launch.local_size) > limit:
-                return None
+        if compiled.over_limit(launch.local_size or ()):
+            return None
         # A driver may finish compiling inside the first launch.
         outcome = worker.run(launch, self.deadline_seconds * (1 if worker.key == SIMULATOR else 2))
         self.printed = self.printed or outcome.printed
@@ -155,9 +158,8 @@ class KernelCheck:
         if not self.passed:
             self.unchecked.append("Speed went unchecked: this device refuses the timed group size.")
             return verdict
-        reference = replace(self.kernel, source=self.exercise.solution)
         target = self.exercise.speed_target
-        launches = case._launch(self.kernel), case._launch(reference)
+        launches = case._launch(self.kernel), self._solved(case)
         times = worker.call(_race, launches, target, deadline_seconds=20 * self.deadline_seconds)
         if isinstance(times, Failure):
             return _from_failure(times)
@@ -191,12 +193,6 @@ def _race(key: str, launches: tuple[Launch, Launch], target: float) -> tuple[Tim
     return answer, reference
 
 
-def _has(code: str, form: str) -> bool:
-    """Whether the regular expression matches without starting or ending inside a word."""
-    inside = {match.end() for match in re.finditer(r"\w(?=\w)", code)}
-    return any(inside.isdisjoint(match.span()) for match in re.finditer(form, code))
-
-
 def _from_failure(failure: Failure) -> Verdict:
     return Verdict(failure.kind, failure.message, lines=failure.lines)
 
@@ -207,10 +203,7 @@ def _effort(case: Case) -> tuple[int, int]:
 
 def _gravity(fault: Fault) -> tuple[int, bool, int]:
     """Causes before their symptoms; among wrong results, the largest that can be drawn in full."""
-    order, verdict = (
-        [*BUGS, *_GAVE_UP, "group_size", "modified_input"],
-        fault.verdict,
-    )
+    order, verdict = [*BUGS, *_GAVE_UP, "group_size", "modified_input"], fault.verdict
     if verdict.diagnosis in order:
         return len(order) - order.index(verdict.diagnosis), True, 0
     size = verdict.picture.states.size if verdict.picture else 0

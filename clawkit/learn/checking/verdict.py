@@ -47,8 +47,8 @@ DIAGNOSES = {
     ),
     "uninitialised": (
         "It uses a value that was never set",
-        "Local memory and private variables start as garbage. The line shown is where the garbage "
-        "is used: follow the value back, and remember the work-items past the end of the data.",
+        "Local memory and private variables start as garbage. Follow the value back from "
+        "where it is used, and remember the work-items past the end of the data.",
     ),
     "modified_input": (
         "It changes an input",
@@ -67,6 +67,11 @@ DIAGNOSES = {
         "Speed is part of this task, so check it again when the machine is quiet. On one that "
         "never is, set `CLAWKIT_TRUST_TIMINGS=1`.",
     ),
+    "unchecked": (
+        "The results are right, but Oclgrind cannot run it",
+        "Without Oclgrind, an overrun or a race may go unseen. Write it in plain OpenCL C 1.2, "
+        "with no extension and no built-in of one compiler's own.",
+    ),
     "hang": (
         "It did not finish in time",
         "Look for a loop whose condition stays true, or a wait for something that cannot happen.",
@@ -77,7 +82,7 @@ DIAGNOSES = {
     ),
     "error": ("It raised an exception", ""),
 }
-_MARKS = {"pass": "PASS", "untouched": "TO DO", "untimed": "TO DO"}
+_MARKS = {"pass": "PASS", "untouched": "TO DO", "untimed": "TO DO", "unchecked": "TO DO"}
 
 
 @dataclass(frozen=True, repr=False)

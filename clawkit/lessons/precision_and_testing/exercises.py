@@ -92,7 +92,7 @@ EXERCISES = [
         "paper the correction is zero, so `-cl-fast-relaxed-math` is allowed to delete it. Adding "
         "the small values first also works here, but only because we know the data.",
         cases=careful_sum_cases,
-        forbid={r"double(2|3|4|8|16)?": "Use only float: not every device has double."},
+        forbid={r"\bdouble(2|3|4|8|16)?\b": "Use only float: not every device has double."},
     ),
     HostExercise(
         name="is_right",

@@ -133,7 +133,7 @@ EXERCISES = [
         "`CLK_ADDRESS_CLAMP_TO_EDGE` repeats the last pixel, so the reads need no test of their "
         "own. The store still does: a sampler protects images, not buffers.",
         cases=step_cases,
-        forbid={r"read_image[fhi]\b": "An image of UNSIGNED_INT8 is read with read_imageui."},
+        forbid={r"\bread_image[fhi]\b": "An image of UNSIGNED_INT8 is read with read_imageui."},
     ),
     HostExercise(
         name="cache_key",

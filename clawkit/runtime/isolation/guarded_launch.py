@@ -13,7 +13,7 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_from_key, device_kind
 from clawkit.errors import ClawkitError
-from clawkit.runtime.building.programs import BuildError, build, kernel_names
+from clawkit.runtime.building.programs import BuildError, build, kernel_names, prepare
 from clawkit.runtime.building.signatures import Declared, outline_of, read_signature
 from clawkit.runtime.isolation.launch import (
     Compiled,
@@ -28,7 +28,7 @@ from clawkit.runtime.isolation.launch import (
     by,
     poison,
 )
-from clawkit.runtime.isolation.oclgrind import mended, simulator_device
+from clawkit.runtime.isolation.oclgrind import corrections, simulator_device
 from clawkit.runtime.queues import make_queue
 from clawkit.runtime.ranges import group_limit, round_up
 
@@ -46,18 +46,23 @@ def queue_for(key: str) -> cl.CommandQueue:
         raise Refused("unsupported", "its library does not load") from None
 
 
-@lru_cache(maxsize=32)
-def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
-    queue = queue_for(key)
+def _build(key: str, spec: KernelSpec) -> cl.Program:
     source, options = spec.source + "\n", ("-cl-kernel-arg-info", *spec.options)
+    if key == SIMULATOR:
+        job = prepare(source, options=options)
+        if more := corrections(" ".join([job.source.text, *job.flags])):
+            with suppress(BuildError):  # The errors to show are those of the source alone.
+                return build(queue_for(key), source + more, options=options)
     try:
-        program = build(queue, source, options=options)
+        return build(queue_for(key), source, options=options)
     except BuildError as error:
         log = re.sub(r"(?m)^source:(\d+): (error: )?", r"line \1: ", error.cause.partition("\n")[2])
         raise Refused("compile", log[:4000], error.lines) from None
-    if key == SIMULATOR:
-        with suppress(BuildError):  # The source has a min or a clamp of its own.
-            program = build(queue, mended(source), options=options)
+
+
+@lru_cache(maxsize=32)
+def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
+    queue, program = queue_for(key), _build(key, spec)
     names = kernel_names(program)
     if spec.name not in names and (spec.name or len(names) != 1):
         wanted = f"no kernel named {spec.name}" if spec.name else "not exactly one kernel"
@@ -126,7 +131,7 @@ class _Fenced:
         self._margin = 0 if exact else round_up(GUARD_BYTES, queue.device.mem_base_addr_align // 8)
         zone = poison(self._margin // array.itemsize + 1, array.dtype, salt).view(np.uint8)
         zone = zone[: self._margin]
-        self._before = np.concatenate([zone, array.reshape(-1).view(np.uint8), zone])
+        self._before = np.concatenate([zone, array.ravel().view(np.uint8), zone])
         if self._before.nbytes > queue.device.max_mem_alloc_size:
             raise Refused(
                 "launch", f"An array of {array.nbytes:,} bytes is too big for one buffer."
@@ -180,7 +185,7 @@ class Bound:
     """A compiled kernel with its arguments on the device, ready to run at any range."""
 
     def __init__(self, key: str, spec: KernelSpec, arguments: tuple[Any, ...]) -> None:
-        self.queue = queue_for(key)
+        self.queue, self._arguments = queue_for(key), arguments
         self._kernel, self.compiled = compile_kernel(key, spec)
         parameters = self.compiled.parameters
         if len(parameters) != len(arguments):
@@ -189,31 +194,29 @@ class Bound:
                 f"{self.compiled.name} takes {len(parameters)} arguments, and the host passes "
                 f"{len(arguments)}.",
             )
-        self._values = [_fitted(*pair) for pair in zip(parameters, arguments, strict=True)]
-        self._stored: dict[str, _Fenced | _Picture] = {}
-        for index, (parameter, value) in enumerate(zip(parameters, self._values, strict=True)):
-            if isinstance(value, np.ndarray):
-                contiguous = np.ascontiguousarray(value)
-                self._stored[parameter.name] = _Fenced(self.queue, contiguous, salt=index + 1)
+        self._values = [(p, _fitted(p, v)) for p, v in zip(parameters, arguments, strict=True)]
+        made: dict[int, _Fenced | _Picture] = {}  # An array that is given twice is one buffer.
+        for salt, value in enumerate(arguments, 1):
+            if isinstance(value, np.ndarray) and id(value) not in made:
+                made[id(value)] = _Fenced(self.queue, value, salt)
             elif isinstance(value, Image):
-                self._stored[parameter.name] = _Picture(self.queue, value)
+                made[id(value)] = _Picture(self.queue, value)
+        self._stored = {p.name: made[id(v)] for p, v in self._values if id(v) in made}
 
     def reset(self) -> None:
         for stored in self._stored.values():
             stored.reset()
 
     def launcher(self, global_size: Size, local_size: Size | None) -> Callable[[], cl.Event]:
-        if local_size and (why := self.compiled.refusal(local_size, tuple(self._values))):
+        if local_size and (why := self.compiled.refusal(local_size, self._arguments)):
             raise Refused("group_size", f"Groups of {by(local_size)} are illegal: {why}.")
-        for index, (p, value) in enumerate(
-            zip(self.compiled.parameters, self._values, strict=True)
-        ):
+        for index, (p, value) in enumerate(self._values):
             if isinstance(value, Local):
                 value = cl.LocalMemory(value.size(local_size))
+            elif p.name in self._stored:
+                value = self._stored[p.name].memory
             try:
-                self._kernel.set_arg(
-                    index, self._stored[p.name].memory if p.name in self._stored else value
-                )
+                self._kernel.set_arg(index, value)
             except cl.Error as error:
                 raise Refused("signature", f"`{p}`: {error}") from None
         return lambda: cl.enqueue_nd_range_kernel(self.queue, self._kernel, global_size, local_size)

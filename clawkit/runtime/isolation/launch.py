@@ -68,11 +68,9 @@ class Compiled:
     local_bytes: int
     device_local_bytes: int
 
-    def refusal(self, group: Size, arguments: tuple[Any, ...] = ()) -> str:
-        """Why this kernel cannot run in groups of this shape; empty if it can."""
+    def over_limit(self, group: Size) -> str:
+        """The limit that a group of this shape exceeds; empty if there is none."""
         items = math.prod(group)
-        if self.required_group and self.required_group != (*group, 1, 1)[:3]:
-            return f"the kernel's reqd_work_group_size is {by(self.required_group[: len(group)])}"
         if items > self.device_group_limit:
             return f"over the device's limit of {self.device_group_limit} work-items a group"
         for axis, (size, limit) in enumerate(zip(group, self.item_limits, strict=False)):
@@ -80,6 +78,14 @@ class Compiled:
                 return f"over the device's limit of {limit} along dimension {axis}"
         if items > self.group_limit and not self.required_group:  # NVIDIA reports 256 regardless.
             return f"over this compiled kernel's limit of {self.group_limit} work-items a group"
+        return ""
+
+    def refusal(self, group: Size, arguments: tuple[Any, ...] = ()) -> str:
+        """Why this kernel cannot run in groups of this shape; empty if it can."""
+        if self.required_group and self.required_group != (*group, 1, 1)[:3]:
+            return f"the kernel's reqd_work_group_size is {by(self.required_group[: len(group)])}"
+        if why := self.over_limit(group):
+            return why
         needed = self.local_bytes + sum(a.size(group) for a in arguments if isinstance(a, Local))
         if needed > self.device_local_bytes:
             return f"needs more than the device's {self.device_local_bytes:,} bytes of local memory"

@@ -11,13 +11,17 @@ import sys
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pyopencl as cl
 
+import clawkit
 from clawkit import paths, storage
 from clawkit.child import Child
+from clawkit.devices.discovery import device_kind, list_devices
 from clawkit.errors import ClawkitError
 from clawkit.findings import RunFinding as Finding
 from clawkit.paths import child_environment
+from clawkit.runtime.queues import make_queue
 
 __all__ = ["Finding", "run_under_oclgrind"]
 
@@ -97,18 +101,18 @@ def oclgrind_environment(group_limit: int = 1024) -> dict[str, str]:
     }
 
 
-def mended(source: str) -> str:
-    """`source`, followed by right definitions of the built-ins in it that Oclgrind miscomputes.
+def corrections(source: str) -> str:
+    """Right definitions, to follow `source`, of the built-ins in it that Oclgrind miscomputes.
 
     It reads the scalars of `clamp(int4, int, int)` as if they were vectors, and it rounds a float
     up or down to an integer wrongly. A definition in the program takes the place of its own.
     """
-    rows = [source]
+    rows = []
 
     def define(result: str, name: str, parameters: str, value: str) -> None:
         if re.search(rf"\b{name}\b", source):
             head = f"{result} __attribute__((overloadable)) {name}({parameters})"
-            rows.append(f"{head} {{ return {value}; }}")
+            rows.append(f"#undef {name}\n{head} {{ return {value}; }}")
 
     for width in (2, 3, 4, 8, 16) if re.search(r"[a-z](2|3|4|8|16)\b|##|read_im", source) else ():
         for one in [one for one in _INTEGERS if one.lstrip("u") in f"int {source}"]:
@@ -160,20 +164,14 @@ def run_under_oclgrind(
 
 def simulator_device() -> cl.Device:
     """Oclgrind's device, inside a process that has `oclgrind_environment`."""
-    for platform in cl.get_platforms():
-        if "oclgrind" in platform.name.lower():
-            return platform.get_devices()[0]
-    raise ClawkitError("Oclgrind's library did not load.", "Install Oclgrind again.")
+    for device in list_devices():
+        if device_kind(device) == "simulator":
+            return device
+    raise ClawkitError("Oclgrind's library does not load.", "Install Oclgrind again.")
 
 
 def _execute(code: str) -> None:
-    import numpy as np
-
-    import clawkit
-
-    queue = cl.CommandQueue(
-        cl.Context([simulator_device()]), properties=cl.command_queue_properties.PROFILING_ENABLE
-    )
+    queue = make_queue(simulator_device())
     names = {"__name__": "__main__", "np": np, "cl": cl, "ck": clawkit, "queue": queue}
     exec(compile(code, "<code under Oclgrind>", "exec"), names)
     queue.finish()

@@ -8,23 +8,19 @@ from dataclasses import replace
 from typing import Any
 
 from clawkit.child import Child, ChildDied, ChildSilent
+from clawkit.findings import RunFinding
 from clawkit.paths import child_environment
 from clawkit.runtime.building.buildlog import excerpt
 from clawkit.runtime.building.programs import prepare
-from clawkit.runtime.isolation import guarded_launch
-from clawkit.runtime.isolation.guarded_launch import SIMULATOR
+from clawkit.runtime.isolation.guarded_launch import SIMULATOR, describe, execute, guarded
 from clawkit.runtime.isolation.launch import Compiled, Failure, Image, KernelSpec, Launch, Outcome
-from clawkit.runtime.isolation.oclgrind import (
-    Finding,
-    find_oclgrind,
-    oclgrind_environment,
-    parse_log,
-)
+from clawkit.runtime.isolation.oclgrind import find_oclgrind, oclgrind_environment, parse_log
 
 BUILD_SECONDS = 90
 MAX_PRINTED = 4000
 TRACKING = "OCLGRIND_UNINITIALIZED"
 UNCHECKED = "Races, divergent barriers, uninitialised reads and reads outside a buffer"
+_UNTRACKED = "Uninitialised reads of local memory went unchecked: Oclgrind loses track here."
 
 _workers: dict[tuple[str, str], Worker] = {}
 
@@ -34,7 +30,7 @@ class Worker:
 
     def __init__(self, key: str) -> None:
         self.key = key
-        self.environment: dict[str, str] | None = None
+        self.environment: dict[str, str] = {}
         self._child: Child | None = None
         self._lock = threading.RLock()
         self.printed = self._log = ""
@@ -56,15 +52,9 @@ class Worker:
     def call(self, function: Callable[..., Any], *arguments: Any, deadline_seconds: float) -> Any:
         """`function(key, *arguments)` in the worker: its result, or a `Failure`."""
         with self._lock:
-            child = self.start()
+            child, job = self.start(), (guarded, function, self.key, *arguments)
             try:
-                result = child.call(
-                    guarded_launch.guarded,
-                    function,
-                    self.key,
-                    *arguments,
-                    timeout_seconds=deadline_seconds,
-                )
+                result = child.call(*job, timeout_seconds=deadline_seconds)
             except ChildSilent:
                 result = Failure("hang", f"It was still running after {deadline_seconds:g} s.")
             except ChildDied as died:
@@ -78,9 +68,7 @@ class Worker:
             return result
 
     def compile(self, kernel: KernelSpec) -> Compiled | Failure:
-        result: Compiled | Failure = self.call(
-            guarded_launch.describe, kernel, deadline_seconds=BUILD_SECONDS
-        )
+        result: Compiled | Failure = self.call(describe, kernel, deadline_seconds=BUILD_SECONDS)
         return result
 
     def run(self, launch: Launch, deadline_seconds: float) -> Outcome:
@@ -90,28 +78,35 @@ class Worker:
                 return Outcome({}, compiled)
             if launch.kernel in self._misjudged:
                 return self._run_untracked(launch, deadline_seconds)
-            result = self.call(guarded_launch.execute, launch, deadline_seconds=deadline_seconds)
+            result = self.call(execute, launch, deadline_seconds=deadline_seconds)
             outcome = Outcome({}, result) if isinstance(result, Failure) else result
             outcome = replace(outcome, printed=self.printed)
-            findings = parse_log(self._log) if self.key == SIMULATOR else []
-            if findings:
-                source = prepare(launch.kernel.source + "\n", options=launch.kernel.options).source
-                findings = [replace(one, lines=source.own_lines(one.lines)) for one in findings]
-                failure = _explain(findings[0], launch)
-                outcome = replace(outcome, failure=failure, findings=tuple(findings))
-            if any(finding.kind == "unsupported" for finding in findings):
-                self.close()
-            if TRACKING in (self.environment or {}) and _beyond_tracking(launch, outcome):
+            if self.key == SIMULATOR and (findings := parse_log(self._log)):
+                outcome = _explained(outcome, findings, launch)
+                if findings[-1].kind == "unsupported":
+                    self.close()
+            if TRACKING in self.environment and _beyond_tracking(launch, outcome):
                 self._misjudged.add(launch.kernel)
                 return self._run_untracked(launch, deadline_seconds)
             return outcome
 
     def _run_untracked(self, launch: Launch, deadline_seconds: float) -> Outcome:
-        """On a second Oclgrind, with every check but that for uninitialised values."""
-        environment = {k: v for k, v in (self.environment or {}).items() if k != TRACKING}
+        """On a second Oclgrind, with every check but that for uninitialised values.
+
+        In its place, private variables start as zero and then as garbage: the result must stay.
+        """
+        environment = {k: v for k, v in self.environment.items() if k != TRACKING}
         twin = _shared(self.key, f"{environment['OCLGRIND_MAX_WGSIZE']} untracked", environment)
-        unchecked = "Uninitialised reads went unchecked: Oclgrind cannot track them in this kernel."
-        return replace(twin.run(launch, deadline_seconds), unchecked=unchecked)
+        outcome = twin.run(launch, deadline_seconds)
+        if outcome.failure:
+            return outcome
+        options = (*launch.kernel.options, "-ftrivial-auto-var-init=pattern")
+        soiled = replace(launch, kernel=replace(launch.kernel, options=options))
+        for name, array in twin.run(soiled, deadline_seconds).arrays.items():
+            if array.tobytes() != outcome.arrays[name].tobytes():
+                why = f"The result in {name} depends on what a private variable holds at first."
+                return replace(outcome, failure=Failure("uninitialised", why))
+        return replace(outcome, unchecked=_UNTRACKED)
 
 
 def _beyond_tracking(launch: Launch, outcome: Outcome) -> bool:
@@ -151,8 +146,11 @@ def _shared(key: str, role: str, environment: dict[str, str]) -> Worker:
     return worker
 
 
-def _explain(finding: Finding, launch: Launch) -> Failure:
-    dimensions = len(launch.global_size)
+def _explained(outcome: Outcome, findings: list[RunFinding], launch: Launch) -> Outcome:
+    """With the findings at the source's own lines, and the first of them as the failure."""
+    source = prepare(launch.kernel.source + "\n", options=launch.kernel.options).source
+    findings = [replace(one, lines=source.own_lines(one.lines)) for one in findings]
+    finding, dimensions = findings[0], len(launch.global_size)
     items = [str(i[0] if dimensions == 1 else i[:dimensions]) for i in finding.work_items]
     who = f", by work-item{'s' * (len(items) > 1)} {' and '.join(items)}" if items else ""
     if count := next((r for r in finding.report.split("\n") if "Only " in r), ""):
@@ -161,4 +159,5 @@ def _explain(finding: Finding, launch: Launch) -> Failure:
     where = " and ".join(f"line {line}" for line in lines)
     rows = [f"{where}{': ' * bool(where)}{finding.message}{who}."]
     rows += [excerpt(launch.kernel.source, line) for line in lines]
-    return Failure(finding.kind, "\n".join(filter(None, rows)), lines)
+    failure = Failure(finding.kind, "\n".join(filter(None, rows)), lines)
+    return replace(outcome, failure=failure, findings=tuple(findings))
