@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import pyopencl as cl
 
 from clawkit.errors import ClawkitError
 
 __all__ = ["device_kind", "list_devices"]
-
-
-def _devices_of(platform: cl.Platform) -> list[cl.Device]:
-    try:
-        return list(platform.get_devices())
-    except cl.Error:
-        return []
 
 
 def list_devices() -> list[cl.Device]:
@@ -22,15 +17,13 @@ def list_devices() -> list[cl.Device]:
     A driver that is registered twice shows its whole platform twice, and the repeat is dropped.
     Identical cards within one platform are all kept.
     """
-    try:
-        platforms = cl.get_platforms()
-    except cl.Error:
-        return []
     by_platform: dict[tuple[str, ...], list[cl.Device]] = {}
-    for platform in platforms:
-        devices = _devices_of(platform)
-        names = (f"{device.name} {device.driver_version}" for device in devices)
-        by_platform.setdefault((platform.name, platform.version, *names), devices)
+    with suppress(cl.Error):  # There is no driver at all.
+        for platform in cl.get_platforms():
+            with suppress(cl.Error):  # This driver's hardware is not here.
+                devices = platform.get_devices()
+                names = (f"{device.name} {device.driver_version}" for device in devices)
+                by_platform.setdefault((platform.name, platform.version, *names), devices)
     return [device for devices in by_platform.values() for device in devices]
 
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import sys
-import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from timeit import repeat
 
 import numpy as np
 import pyopencl as cl
 
 from clawkit import paths, storage
 from clawkit.child import Channel, Child, ChildDied, ChildSilent
-from clawkit.devices.discovery import device_from_key, device_key
+from clawkit.devices.discovery import device_from_key, device_key, device_kind
 from clawkit.errors import ClawkitError
 
 DEADLINE_SECONDS = 90
@@ -72,16 +72,12 @@ def _try_here(device: cl.Device) -> Probe:
         source = (paths.KERNELS / "bench" / "probe.cl").read_text()
         kernel = cl.Kernel(cl.Program(context, source).build(cache_dir=False), "probe")
         stage = "run"
-        slow = "oclgrind" in device.platform.name.lower()
-        vectors = 64 if slow else min(2**22, device.max_mem_alloc_size // 64)
+        most = 64 if device_kind(device) == "simulator" else 2**22
+        vectors = min(most, device.max_mem_alloc_size // 64)
         x = np.random.default_rng().random(4 * vectors, dtype=np.float32)
         x_d = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=x)
         y_d = cl.Buffer(context, cl.mem_flags.READ_WRITE, x.nbytes)
-        seconds = []
-        for _ in range(4):
-            start = time.perf_counter()
-            kernel(queue, (vectors,), None, x_d, y_d).wait()
-            seconds.append(time.perf_counter() - start)
+        seconds = repeat(lambda: kernel(queue, (vectors,), None, x_d, y_d).wait(), number=1)
         y = np.empty_like(x)
         cl.enqueue_copy(queue, y, y_d)
     except cl.Error as error:

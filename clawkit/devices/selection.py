@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import pyopencl as cl
 
 from clawkit import paths, storage
-from clawkit.devices.discovery import device_key, device_kind, list_devices
+from clawkit.devices.discovery import device_from_key, device_key, device_kind, list_devices
 from clawkit.devices.probe import probe
 from clawkit.devices.requirements import Requirements, shares_host_memory
 from clawkit.errors import ClawkitError, ClawkitWarning
@@ -56,11 +57,13 @@ def forget_pick() -> None:
 
 def saved_pick() -> str | None:
     """The key of the saved device; None if there is none, or its file cannot be read."""
-    try:
-        key = storage.read_json(_pick_path(), "pick", 1).get("device")
-    except ClawkitError:
-        return None
-    return key if isinstance(key, str) else None
+    with suppress(ClawkitError):
+        return _read_pick()
+    return None
+
+
+def _read_pick() -> str:
+    return str(storage.read_json(_pick_path(), "pick", 1).get("device"))
 
 
 def _pick_path() -> Path:
@@ -78,22 +81,12 @@ def _standing_choice(devices: list[cl.Device]) -> list[cl.Device]:
                 f"PYOPENCL_CTX={answers!r} matches no device ({error}).",
                 f"Unset it, or set CLAWKIT_DEVICE to part of one of these:{_listing(devices)}",
             ) from error
-    if not _pick_path().exists():
-        return []
     try:
-        key = storage.read_json(_pick_path(), "pick", 1).get("device")
+        return [device_from_key(_read_pick())] if _pick_path().exists() else []
     except ClawkitError as error:
-        problem = error.cause
-    else:
-        if picked := [device for device in devices if device_key(device) == key]:
-            return picked
-        problem = f"The saved device {key!r} is not here."
-    warnings.warn(
-        f"{problem} Using the best working device; pick again in lesson 00.",
-        ClawkitWarning,
-        stacklevel=3,
-    )
-    return []
+        problem = f"{error.cause} Using the best working device; pick again in lesson 00."
+        warnings.warn(problem, ClawkitWarning, stacklevel=3)
+        return []
 
 
 def _named(devices: list[cl.Device], name: str, source: str) -> list[cl.Device]:

@@ -148,6 +148,12 @@ def test_a_number_cut_in_the_middle_is_unknown(name, value, key):
     assert getattr(devices(text[: end + 3])[1], key) == int(value)
 
 
+def test_a_json_list_that_is_cut_is_unknown():
+    text = FORMATS["json"]
+    end = re.search(r"1024,\s*1024,", text).end()
+    assert devices(text[:end])[1].max_work_item_sizes is None
+
+
 def test_amd_format():
     gpu, cpu = devices(AMD_FORMAT)
     assert core(gpu) == ("Example Platform", "gfx1031", "GPU", 30, 256, 2**33, 65536)

@@ -98,6 +98,30 @@ Backend: OpenCL
     assert results == [PeakResult("Card", backend="Vulkan", gflop_per_s=500), SMALL]
 
 
+@pytest.mark.parametrize(
+    ("heading", "field"),
+    [
+        ("=== {} backend ===", "backend"),
+        ("Platform: {}", "platform"),
+        ("Driver version : {}", "driver"),
+    ],
+)
+def test_runs_stay_apart_when_their_device_lines_are_trimmed(heading, field):
+    runs = [("A", 9100.0, 210.0), ("B", 5200.0, 360.0)]
+    log = "".join(
+        f"{heading.format(name)}\nSingle-precision compute (GFLOPS)\n float : {flops:.2f}\n"
+        f"Global memory bandwidth (GBPS)\n float : {rate:.2f}\n"
+        for name, flops, rate in runs
+    )
+    assert [(getattr(r, field), r.gflop_per_s, r.gb_per_s) for r in parse_clpeak(log)] == runs
+
+
+def test_a_second_back_end_does_not_complete_the_first():
+    log = LOG[: LOG.index("Single-precision")] + "\nBackend: CUDA\n" + LOG[LOG.index("Single-pr") :]
+    first, second = parse_clpeak(log)
+    assert (first.gflop_per_s, second.gb_per_s, second.backend) == (None, None, "CUDA")
+
+
 def test_the_fastest_model_is_chosen_and_its_first_card():
     slow = LOG.replace("H100", "Slow").replace(": 6", ": 1")
     twin = LOG.replace("64496.82", "64999.00")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from clawkit import paths
-from clawkit.devices.reports.clinfo_fields import RAW, make_report
+from clawkit.devices.reports.clinfo_fields import RAW, report_from_raw
 from clawkit.devices.reports.clinfo_json import read_json_report
 from clawkit.devices.reports.clinfo_text import read_lines
 from clawkit.devices.reports.device_report import DeviceReport
@@ -71,34 +73,24 @@ def parse_with_notes(content: str | bytes) -> tuple[list[DeviceReport], list[str
 
 def report_of(device: cl.Device) -> DeviceReport:
     """The report for a device of this machine, by the same queries that clinfo makes."""
-    import pyopencl as cl
+    import pyopencl as cl  # Not above: a saved report can be read where OpenCL cannot be loaded.
 
     from clawkit.devices.discovery import device_kind
 
-    def ask(label: str) -> Any:
+    written, offered = {}, device.extensions
+    for label in RAW:
         name = label.removeprefix("CL_").removeprefix("DEVICE_")
-        suffix = name.rpartition("_")[2]
+        vendor = name.rpartition("_")[2].lower()
         # A driver may answer another vendor's query with nonsense instead of an error.
-        if suffix in ("AMD", "NV") and f"cl_{suffix.lower()}_device_attribute" not in offered:
-            return None
-        try:
-            return device.get_info(getattr(cl.device_info, name))
-        except (AttributeError, cl.Error):
-            return None
-
-    offered = device.extensions
-    values: dict[str, Any] = {}
-    for label, known in RAW.items():
-        if values.get(known.name) is None and (answer := ask(label)) is not None:
-            written = " ".join(map(str, answer)) if isinstance(answer, list) else str(answer)
-            values[known.name] = known.parse(written.strip())
+        if vendor not in ("amd", "nv") or f"cl_{vendor}_device_attribute" in offered:
+            with suppress(AttributeError, cl.Error):
+                answer = device.get_info(getattr(cl.device_info, name))
+                written[label] = str(answer).strip("[]") if type(answer) is list else str(answer)
     reorders = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-    return make_report(
-        values
-        | {
-            "platform": device.platform.name.strip(),
-            "type": device_kind(device).replace("simulator", "gpu").upper(),
-            "local_mem_dedicated": device.local_mem_type == cl.device_local_mem_type.LOCAL,
-            "out_of_order": bool(device.queue_properties & reorders),
-        }
+    return replace(
+        report_from_raw(written),
+        platform=device.platform.name.strip(),
+        type=device_kind(device).replace("simulator", "gpu").upper(),
+        local_mem_dedicated=device.local_mem_type == cl.device_local_mem_type.LOCAL,
+        out_of_order=bool(device.queue_properties & reorders),
     )

@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from clawkit.devices.reports.clinfo_fields import RAW, make_report
+from clawkit.devices.reports.clinfo_fields import report_from_raw
 from clawkit.devices.reports.device_report import DeviceReport
 
 _START = re.compile(r'"(?:platforms|devices|online)"\s*:\s*\[|"CL_(?:DEVICE|PLATFORM)_\w+"\s*:')
@@ -18,6 +17,7 @@ _TOKEN = re.compile(
 )
 _LISTED = re.compile(r"\{\d+\.\d+: ([^\n]+)\n")
 _DEEPEST = 32
+_Path = tuple[str | int, ...]
 
 
 def read_json_report(text: str) -> list[DeviceReport] | None:
@@ -28,80 +28,41 @@ def read_json_report(text: str) -> list[DeviceReport] | None:
     if not start:
         return None
     # With -l, some versions print a bare name in place of a device's properties.
-    root = _salvage(_LISTED.sub(_as_property, text[start.start() :]))
-    names = [_property(entry, "CL_PLATFORM_NAME") for entry in _items(root.get("platforms"))]
-    groups = _items(root.get("devices")) or [root]
+    text = _LISTED.sub(lambda m: f'{{"CL_DEVICE_NAME": {json.dumps(m[1])}', text[start.start() :])
+    owners: dict[_Path, dict[str, str]] = {}
+    for path, value in _scalars(text):
+        at = next((at for at, key in enumerate(path) if str(key).startswith("CL_")), None)
+        if at is not None and not {"raw", "offline"} & set(path):
+            raw, label = owners.setdefault(path[:at], {}), str(path[at])
+            raw[label] = "" if value is None else f"{raw.get(label, '')} {value}"
+    platforms = {path[1:]: raw for path, raw in owners.items() if path[:1] == ("platforms",)}
     devices = [
-        _report(entry, names[index] if index < len(names) else None)
-        for index, group in enumerate(groups)
-        for entry in _devices_in(group)
+        report_from_raw(platforms.get(path[1:2], {}) | raw)
+        for path, raw in owners.items()
+        if any(label.startswith("CL_DEVICE_") for label in raw)
     ]
-    return devices if devices or any(names) else None
+    return devices if devices or platforms else None
 
 
-def _as_property(listed: re.Match[str]) -> str:
-    return f'{{"CL_DEVICE_NAME": {json.dumps(listed[1])}'
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def _property(entry: Any, label: str) -> Any:
-    if not isinstance(entry, dict) or label not in entry:
-        return None
-    return RAW[label].parse(_flat(entry[label]).strip())
-
-
-def _devices_in(node: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(node, dict) and any(key.startswith("CL_DEVICE_") for key in node):
-        yield node
-    elif isinstance(node, dict):
-        yield from _devices_in(node.get("online"))
-    else:
-        for item in _items(node):
-            yield from _devices_in(item)
-
-
-def _report(entry: dict[str, Any], platform: str | None) -> DeviceReport:
-    values: dict[str, Any] = {"platform": platform}
-    for label, known in RAW.items():
-        if values.get(known.name) is None:
-            values[known.name] = _property(entry, label)
-    return make_report(values)
-
-
-def _flat(value: Any) -> str:
-    """A value as `--raw` would print it."""
-    if isinstance(value, dict):
-        value = [item for key, item in value.items() if key.strip() != "raw"]
-    return " ".join(map(_flat, value)) if isinstance(value, list) else str(value)
-
-
-def _salvage(text: str) -> dict[str, Any]:
-    """The members of an object whose opening brace is behind us, as far as they can be read."""
-    root: dict[str, Any] = {}
-    stack: list[Any] = [root]
-    key = None
+def _scalars(text: str) -> Iterator[tuple[_Path, str | None]]:
+    """Each value with the keys and indices that lead to it, then None for a list that is cut."""
+    path: list[str | int] = [""]  # The opening brace is behind us.
     for token in _TOKEN.finditer(text):
         string, closed, colon, bracket, word = token.groups()
-        if string is not None and not closed:
+        if (string is not None and not closed) or not 0 < len(path) <= _DEEPEST:
             break
         if colon:
-            key = _unescape(string)
-        elif bracket in ("}", "]"):
-            stack.pop()
+            path[-1] = _unescape(string).strip()
+        elif bracket in ("{", "["):
+            path.append(0 if bracket == "[" else "")
         else:
-            value: Any = {"{": dict, "[": list}[bracket]() if bracket else word or _unescape(string)
-            if isinstance(stack[-1], list):
-                stack[-1].append(value)
-            elif key is not None:
-                stack[-1][key], key = value, None
             if bracket:
-                stack.append(value)
-        if not 0 < len(stack) <= _DEEPEST:
-            break
-    return root
+                path.pop()
+            else:
+                yield tuple(path), word or _unescape(string)
+            path[-1:] = [key + 1 if isinstance(key, int) else "" for key in path[-1:]]
+    if path and isinstance(path[-1], int):
+        yield tuple(path), None
 
 
 def _unescape(string: str) -> str:

@@ -1,13 +1,13 @@
-"""Reads clpeak's results: the text log, both of its XML formats, and its JSON."""
+"""Reads clpeak's text log, both of its XML formats, and its JSON, each as (label, value) facts."""
 
 from __future__ import annotations
 
-import dataclasses
 import json
-import math
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -18,14 +18,20 @@ from clawkit.errors import ClawkitError
 
 __all__ = ["PeakResult", "parse_clpeak", "read_clpeak"]
 
-_PROPERTIES = {"driver version": "driver", "compute units": "units", "clock frequency": "clock"}
-_TESTS = {"global memory bandwidth": "gb_per_s", "single precision compute": "gflop_per_s"}
+_HEADINGS = ("backend", "platform", "device")
+_PROPERTIES = {
+    "driver": "driver", "driver version": "driver",
+    "compute units": "compute_units", "clock frequency": "clock_mhz",
+}  # fmt: skip
+_RATES = {"global memory bandwidth": "gb_per_s", "single precision compute": "gflop_per_s"}
 _HEADING = re.compile(
     r"(?:=== )?(?:(\w+) )?(backend|platform|device)(?: \d+)?(?: ?:(.*)| ===)", re.I
 )
-_SECTION = re.compile(r"(.*)\(([GT])?(?:BPS|FLOPS|I?OPS|us|ns)\)\W*$", re.IGNORECASE)
+_SECTION = re.compile(r"\([GT]?(?:BPS|FLOPS|I?OPS|us|ns)\)\W*$", re.I)
+_TERA = re.compile(r"\bT(?:BPS|FLOPS)\W*$", re.I)
+_WIDTH = re.compile(r"float\d*( [SM]T)?")
 _TRANSLATION_LAYERS = ("clvk", "openclon12")
-_Run = dict[str, Any]
+_Facts = Iterator[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -49,18 +55,18 @@ def parse_clpeak(content: str | bytes) -> list[PeakResult]:
     """Every device of every back end in a clpeak log, in order. Other text is refused."""
     text = clean_text(content)
     if (start := text.find("<clpeak")) >= 0:
-        runs = _from_xml(text[start:])
+        results = _gather(_from_xml(text[start:]))
     elif '"entries"' in text:
-        runs = _from_json(text[text.find("{") :])
+        results = _gather(_from_json(text[text.find("{") :]))
     else:
-        runs = _from_log(text)
-    if not any(name in run for run in runs for name in _TESTS.values()):
+        results = _gather(_from_log(text))
+    if not any(result.gb_per_s or result.gflop_per_s for result in results):
         raise ClawkitError(
             "The text holds no clpeak result for memory bandwidth or single-precision compute.",
             "Pass the whole output of `clpeak`, or its XML or JSON file. "
             "A clinfo report goes to `clawkit clinfo`.",
         )
-    return [_result(run) for run in runs]
+    return results
 
 
 def read_clpeak(path: str | Path) -> list[PeakResult]:
@@ -94,122 +100,97 @@ def choose_result(results: list[PeakResult], name: str | None = None) -> PeakRes
     return next(r for r in whole if (str(r), r.backend) == (str(best), best.backend))
 
 
-def _result(run: _Run) -> PeakResult:
-    known = {f.name: run[f.name] for f in dataclasses.fields(PeakResult) if run.get(f.name)}
-    known.setdefault("device", "unnamed device")
-    return PeakResult(
-        **known,
-        compute_units=number(run.get("units", "")),
-        clock_mhz=number(run.get("clock", "")),
-    )
+def _gather(facts: _Facts) -> list[PeakResult]:
+    """Each heading starts a new run, so no figure is credited to the device before it."""
+    runs: list[dict[str, Any]] = [{}]
+    rate, scale = "", 1.0
+    for label, written in facts:
+        run, value = runs[-1], written.strip()
+        if label in _HEADINGS:
+            outer = _HEADINGS[: _HEADINGS.index(label)]
+            runs.append({key: run.get(key) for key in outer} | {label: value or None})
+            rate = ""
+        elif label == "section":
+            rate, scale = _rate_of(value), 1e3 if _TERA.search(value) else 1.0
+        elif name := _PROPERTIES.get(_words(label)):
+            run[name] = value if name == "driver" else number(value)
+        elif rate and _WIDTH.fullmatch(label) and run.get(rate, 0) < _figure(value) * scale < inf:
+            run[rate] = _figure(value) * scale
+    known = ({key: value for key, value in run.items() if value is not None} for run in runs)
+    devices = (run for run in known if run.keys() & {"device", *_RATES.values()})
+    return [PeakResult(**{"device": "unnamed device", **run}) for run in devices]
 
 
 def _words(label: str) -> str:
     return " ".join(re.findall("[a-z]+", label.lower()))
 
 
-def _note_property(run: _Run, label: str, value: str) -> None:
-    if name := _PROPERTIES.get(_words(label)):
-        run[name] = value.strip()
-
-
-def _note_figure(run: _Run, test: str, metric: str, value: str, scale: float = 1.0) -> None:
-    """Keep the best `float`, `float2`... figure of the two tests that make a roofline."""
-    name = next((name for key, name in _TESTS.items() if key in _words(test)), None)
-    if name and re.fullmatch(r"float\d*( [SM]T)?", metric.strip()):
-        figure = _figure(value) * scale
-        if math.isfinite(figure) and figure > run.get(name, 0):
-            run[name] = figure
+def _rate_of(section: str) -> str:
+    return next((rate for test, rate in _RATES.items() if test in _words(section)), "")
 
 
 def _figure(written: str) -> float:
     """clpeak prints two decimals, so a comma before the last two digits is a locale's point."""
-    found = re.match(r"\s*(\d[\d,.]*(?:e[-+]?\d+)?)(?:\s|$)", written)
-    digits = found[1] if found else "nan"
+    digits = written.partition(" ")[0]
     if re.search(r",\d\d$", digits):
         digits = digits.replace(".", "").replace(",", ".")
     try:
         return float(digits.replace(",", ""))
     except ValueError:
-        return math.nan
+        return 0.0
 
 
-def _from_log(text: str) -> list[_Run]:
-    runs: list[_Run] = []
-    context: _Run = {}
-    test, scale = "", 1.0
-    lines = [line.strip() for line in text.split("\n")]
+def _from_log(text: str) -> _Facts:
+    lines = [" ".join(line.split()) for line in text.split("\n")]
     if not re.search(r"[.,]\d\d$", lines[-1]):
         lines.pop()  # Cut inside a number.
+    seen: set[str] = set()
     for line in (line for line in lines if len(line) < 500):
+        label, _, value = line.partition(":")
         if heading := _HEADING.fullmatch(line):
-            prefix, kind, value = heading[1], heading[2].lower(), (heading[3] or "").strip()
-            test = ""
-            if kind == "backend":
-                context = {"backend": value or prefix}
-            elif kind == "platform":
-                context["platform"] = value
-            else:
-                runs.append(context | {"device": value})
-        elif section := _SECTION.match(line):
-            test, scale = section[1], 1e3 if (section[2] or "").upper() == "T" else 1.0
-            runs = runs or [dict(context)]
-        elif runs and ":" in line:
-            label, _, value = line.partition(":")
-            _note_property(runs[-1], label, value)
-            _note_figure(runs[-1], test, label, value, scale)
-    return runs
+            seen.clear()
+            yield heading[2].lower(), heading[3] or heading[1] or ""
+            continue
+        if label in seen:  # A device has this once, so a Device line has been trimmed away.
+            seen.clear()
+            yield "device", ""
+        if _rate_of(label) or _words(label) in _PROPERTIES:
+            seen.add(label)
+        yield ("section", line) if _SECTION.search(line) else (label.strip(), value)
 
 
-def _from_xml(text: str) -> list[_Run]:
+def _from_xml(text: str) -> _Facts:
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
-    runs: list[_Run] = []
-    platform, test, scale = "", "", 1.0
     with suppress(ElementTree.ParseError):  # What stands before the damage still counts.
         parser.feed(text)
         for event, node in parser.read_events():
-            if event == "end":
-                if runs:
-                    _note_figure(runs[-1], test, node.get("name", node.tag), node.text or "", scale)
-            elif node.tag == "platform":
-                platform = node.get("name", "")
-            elif node.tag in ("run", "device"):
-                names = {key: node.get(key, "").strip() for key in ("backend", "driver")}
-                device = node.get("device") or node.get("name", "")
-                platform = node.get("platform", platform)
-                runs.append(names | {"device": device.strip(), "platform": platform.strip()})
-                for label, value in node.items():
-                    _note_property(runs[-1], label, value)
-            elif node.tag == "prop" and runs:
-                _note_property(runs[-1], node.get("name", ""), node.get("value", ""))
-            elif node.get("unit"):
-                test, scale = node.get("name", node.tag), _scale(node.get("unit"))
-    return runs
+            name = node.get("name", node.tag)
+            if event == "start" and node.tag in ("run", *_HEADINGS):
+                yield from _device_facts({node.tag: node.get("name", ""), **node.attrib})
+            elif event == "start" and node.get("unit"):
+                yield "section", f"{name} {node.get('unit')}"
+            elif event == "end" and node.tag not in _HEADINGS:
+                yield name, node.get("value") or node.text or ""
 
 
-def _scale(unit: str) -> float:
-    return 1e3 if unit.lower() == "tflops" else 1.0
+def _device_facts(attributes: dict[str, Any]) -> _Facts:
+    labels = [*_HEADINGS, *(label for label in attributes if _words(label) in _PROPERTIES)]
+    return ((label, str(attributes[label])) for label in labels if label in attributes)
 
 
-def _from_json(text: str) -> list[_Run]:
-    keys = ("backend", "platform", "device", "driver")
-    runs: dict[tuple[str, ...], _Run] = {}
-
-    def run_of(entry: dict[str, Any]) -> _Run:
-        names = tuple(str(entry.get(key, "")).strip() for key in keys)
-        return runs.setdefault(names, dict(zip(keys, names, strict=True)))
-
+def _from_json(text: str) -> _Facts:
+    runs: dict[tuple[tuple[str, str], ...], list[tuple[str, str]]] = {}
     try:
         document = json.JSONDecoder().raw_decode(text)[0]
-        for entry in document.get("devices", []):
-            for prop in entry.get("props", []):
-                _note_property(run_of(entry), prop["k"], prop["v"])
-        for entry in document["entries"]:
-            figure, scale = str(entry.get("value")), _scale(entry.get("unit", ""))
-            _note_figure(run_of(entry), entry["test"], entry["metric"], figure, scale)
+        for entry in [*document.get("devices", []), *document["entries"]]:
+            names = {key: entry.get(key, "") for key in (*_HEADINGS, "driver")}
+            facts = runs.setdefault(tuple(_device_facts(names)), [])
+            facts += [(str(prop["k"]), str(prop["v"])) for prop in entry.get("props", [])]
+            facts.append(("section", f"{entry.get('test')} {entry.get('unit')}"))
+            facts.append((str(entry.get("metric")), str(entry.get("value"))))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise ClawkitError(
             f"The text is not a whole clpeak JSON file ({error!r}).",
             "Save it again, or pass clpeak's text output.",
         ) from error
-    return list(runs.values())
+    return (fact for names, facts in runs.items() for fact in (*names, *facts))

@@ -36,7 +36,7 @@ def explain(r: DeviceReport) -> list[Line]:
         ("Type", r.type, str, "A CPU has a few fast cores, a GPU many slow lanes."),
         ("Driver", r.driver, str, "Cached binaries and tuning results hold for this version only."),
         ("OpenCL", r.opencl_version, str, "The host API. In 3.0 most of 2.x is optional."),
-        ("Kernel language", r.opencl_c_version, str, "The newest dialect with no optional parts."),
+        ("Kernel language", r.opencl_c_version, str, "The newest that lacks nothing older."),
         ("Compute units", r.compute_units, str,
          "A work-group runs on one, so launch at least this many groups. Not a measure of speed."),
         ("Clock", r.clock_mhz or None, "{} MHz".format, "Nominal; the real one follows the load."),
@@ -46,7 +46,7 @@ def explain(r: DeviceReport) -> list[Line]:
         ("Per dimension", r.max_work_item_sizes, lambda sizes: " × ".join(map(str, sizes)),
          "Each dimension of a group has its own limit too."),
         ("Group size multiple", r.preferred_group_multiple, str,
-         "Work-items run in batches of this many; other group sizes leave lanes idle."),
+         "A hint at how many work-items run side by side; other group sizes may leave lanes idle."),
         ("Global memory", r.global_mem_bytes, format_bytes, "All buffers together."),
         ("Largest buffer", r.max_alloc_bytes, format_bytes,
          "One allocation. Split an array that is larger."),
@@ -77,7 +77,7 @@ def explain(r: DeviceReport) -> list[Line]:
         ("Out-of-order queues", r.out_of_order, _either(),
          "Commands may be reordered; overlap is not promised."),
         ("Timer resolution", r.timer_resolution_ns, "{} ns".format,
-         "The step of event time stamps; 0 means that they are useless."),
+         "The step of event time stamps; 0 means that the driver does not say."),
     ]
     # fmt: on
     return [Line(label, None if v is None else show(v), why) for label, v, show, why in rows]

@@ -15,12 +15,13 @@ _NVIDIA_LANES = {
     "8": 128, "9": 128, "10": 128, "11": 128, "12": 128,
 }  # fmt: skip
 _BEFORE_GCN = "cedar|redwood|juniper|cypress|barts|turks|caicos|loveland|beavercreek|rv7|sumo|palm"
+_IN_PAIRS = "; a lane can also do two multiply-adds at once, so a published peak may be double"
 _SLOWEST_REAL_MHZ = 50  # Mobile drivers report 1 or 5 MHz, and Intel's CPU runtime often 0.
 
 
 @dataclass(frozen=True)
 class PeakEstimate:
-    """An upper bound from a report. OpenCL has no query for `lanes`; `why` gives its origin."""
+    """The peak by a report's figures. OpenCL has no query for `lanes`; `why` gives its origin."""
 
     compute_units: int
     lanes: int
@@ -68,9 +69,7 @@ def _lanes(report: DeviceReport) -> tuple[int | None, str]:
 
 
 def _amd_lanes(report: DeviceReport, name: str) -> tuple[int | None, str]:
-    twice = "; RDNA 3 and later can double it" if re.search(r"gfx1[1-9]\d\d", name) else ""
-    if re.match(r"gfx(90a|94|95)", name):
-        twice = "; packed FP32 can double it"
+    twice = _IN_PAIRS if re.search(r"gfx(1[1-9]\d\d|90a|94|95)", name) else ""
     if report.simd_per_unit and report.simd_width and not re.search(_BEFORE_GCN, name):
         lanes = report.simd_per_unit * report.simd_width
         return lanes, f"{report.simd_per_unit} SIMDs of {report.simd_width}{twice}"
