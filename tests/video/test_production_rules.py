@@ -3,6 +3,7 @@ import logging
 import subprocess
 import sys
 import weakref
+from itertools import cycle
 
 import numpy as np
 import pyopencl as cl
@@ -74,7 +75,7 @@ def test_a_strategy_moves_any_array(queue, rng, strategy):
 
 
 def test_the_choice_follows_the_measurement(queue, monkeypatch):
-    seconds = iter([3, 2, 1, 3, 2, 1])  # Upload, then download, for each strategy in turn.
+    seconds = cycle([3, 2, 1, 3, 2, 1])  # A turn: upload, then download, for each strategy.
     real = transfer_choice.time_call
 
     def fake(queue, call, **options):
