@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pyopencl as cl
@@ -29,8 +30,8 @@ class _Graph:
         self.events: dict[str, _Event] = {}
         self._last: dict[str, _Event] = {}
 
-    def enqueue(self, queue: str, *frame: int, wait_for: Iterable[_Event] | None = None) -> _Event:
-        name = " ".join(map(str, [queue, *frame]))
+    def enqueue(self, queue: str, n: object, wait_for: Iterable[_Event] | None = None) -> _Event:
+        name = f"{queue} {n}".strip()
         expect(isinstance(wait_for, list | tuple | None), f"{name}: `wait_for` takes a list.")
         earlier = list(wait_for or ())
         expect(all(isinstance(e, _Event) for e in earlier), f"{name} waits for a non-event.")
@@ -48,8 +49,8 @@ class _Graph:
 def check_diamond(
     diamond: Callable[..., object], queue: cl.CommandQueue, rng: np.random.Generator
 ) -> None:
-    graph = _Graph()
-    last = diamond(*(partial(graph.enqueue, name) for name in ("upload", "blur", "edges", "blend")))
+    graph, names = _Graph(), ("upload", "blur", "edges", "blend")
+    last = diamond(*(partial(graph.enqueue, name, "") for name in names))
     for branch, other in (("blur", "edges"), ("edges", "blur")):
         expect(graph.waits(branch, "upload"), f"{branch} may start before the picture is there.")
         expect(graph.waits("blend", branch), f"blend may start before {branch} has finished.")
@@ -57,37 +58,40 @@ def check_diamond(
     expect(last is graph.events["blend"], "Return the event of blend.")
 
 
+# For each stage, what it must wait for: a stage, how many frames back, and what goes wrong if not.
+_NEEDS = {
+    "upload": [("compute", 2, "it overwrites an input that is being read")],
+    "compute": [
+        ("upload", 0, "its input is not there yet"),
+        ("download", 2, "it overwrites a result that is being read"),
+    ],
+    "download": [("compute", 0, "its result is not there yet")],
+}
+
+
 def check_double_buffer(
     double_buffer: Callable[..., object], queue: cl.CommandQueue, rng: np.random.Generator
 ) -> None:
-    for frames in (1, 2, int(rng.integers(5, 10))):
-        graph = _Graph()
-        stages = (partial(graph.enqueue, name) for name in ("upload", "compute", "download"))
-        double_buffer(frames, *stages)
-        for n in range(frames):
-            needed = [("compute", "upload", 0, "its input is not there yet")]
-            needed += [("download", "compute", 0, "its result is not there yet")]
-            if n >= 2:
-                needed += [("upload", "compute", 2, "it overwrites an input that is being read")]
-                needed += [("compute", "download", 2, "it overwrites a result that is being read")]
-            for later, earlier, back, why in needed:
-                pair = f"{later} {n}", f"{earlier} {n - back}"
-                expect(graph.waits(*pair), f"{pair[0]} does not wait for {pair[1]}: {why}.")
-            for later, earlier, back in [
-                ("upload", "compute", 1),
-                ("compute", "download", 1),
-                ("upload", "download", 2),
-            ]:
-                pair = f"{later} {n}", f"{earlier} {n - back}"
-                expect(
-                    n < back or not graph.waits(*pair),
-                    f"{pair[0]} needlessly waits for {pair[1]}, so they cannot overlap.",
-                )
+    for frames in (0, 1, 2, 3, 8, 9):
+        graph, least = _Graph(), _Graph()
+        double_buffer(frames, *(partial(graph.enqueue, stage) for stage in _NEEDS))
+        for n, stage in product(range(frames), _NEEDS):
+            needs = {f"{other} {n - back}": why for other, back, why in _NEEDS[stage] if n >= back}
+            name = least.enqueue(stage, n, [least.events[earlier] for earlier in needs]).name
+            for earlier, why in needs.items():
+                expect(graph.waits(name, earlier), f"{name} does not wait for {earlier}: {why}.")
+        for name, event in graph.events.items():
+            expect(name in least.events, f"{name} is enqueued, in a stream of {frames} frames.")
+            extra = max(event.after - least.events[name].after, default="")
+            expect(not extra, f"{name} needlessly waits for {extra}, so they cannot overlap.")
 
 
 def motion_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for across, down, group in [(1, 1, (1, 1)), (3, 2, (2, 2)), (5, 3, (4, 2)), (81, 45, (8, 8))]:
+    shapes = [(1, 1, (1, 1)), (3, 2, (2, 2)), (5, 3, (4, 2)), (2, 5, (2, 4)), (81, 45, (8, 8))]
+    for across, down, group in shapes:
         now, before = rng.integers(0, 256, (2, down, 8, across, 8), np.uint8)
+        if across > 2:  # The largest change each way, and none at all.
+            now[0, :, :3], before[0, :, :3] = [[255], [0], [9]], [[0], [255], [9]]
         difference = now.astype(np.int32) - before
         mistakes = {
             "Differences of both signs cancel: add their absolute values.": difference.sum((1, 3)),
@@ -151,8 +155,8 @@ EXERCISES = [
             "an `int`; `abs_diff` gives the distance of two values.",
         ],
         reasoning="The residuals live in a register and never reach memory. Split, the two kernels "
-        "move six bytes a pixel; fused, two. Nothing is computed twice here, because no block "
-        "needs its neighbours, so this fusion has no price.",
+        "move six bytes a pixel, with residuals of 16 bits; fused, two. Nothing is computed "
+        "twice here, because no block needs its neighbours, so this fusion has no price.",
         cases=motion_cases,
     ),
     HostExercise(
@@ -176,7 +180,7 @@ EXERCISES = [
         wrong={
             "overwrites a result": _STREAM.format("computed[-2:-1]", "[uploaded]"),
             "overwrites an input": _STREAM.format("[]", "[uploaded, *downloaded[-2:-1]]"),
-            "cannot overlap": _STREAM.format("downloaded[-1:]", "[uploaded]"),
+            "cannot overlap": _STREAM.format("computed[-1:]", "[uploaded, *downloaded[-2:-1]]"),
         },
     ),
 ]

@@ -8,13 +8,14 @@ from collections.abc import Callable
 import numpy as np
 import pyopencl as cl
 
-from clawkit.learn.spec import HostExercise, expect
+from clawkit.learn.spec import HostExercise, WrongAnswer, expect
 
 
 def check_new_enough(
     new_enough: Callable[[str, str], object], queue: cl.CommandQueue, rng: np.random.Generator
 ) -> None:
     text, zero = "compare numbers, not text", "a missing number counts as zero"
+    first = "the first number that differs decides"
     patch = int(rng.integers(10, 99))
     for found, minimum, answer, why in [
         ("550.67", "550.67", True, "the minimum itself is allowed"),
@@ -24,6 +25,15 @@ def check_new_enough(
         (f"23.1.{patch}", f"23.1.{patch + 1}", False, "every number counts"),
         ("23.05.25593.18", "23.5.25593.18", True, text),
         ("580", "580.0.0", True, zero),
+        ("580.0.0", "580", True, zero),
+        ("580", "580.0.0.0.0.0.0", True, zero),
+        ("580", "580.0.0.0.0.0.1", False, zero),
+        ("580.1", "580", True, zero),
+        ("7.1", "7.10", False, text),
+        ("24.0", "23.9.9", True, first),
+        ("23.5.99999999999", "23.6", False, first),
+        ("3602", "3602.0 (HSA1.1,LC)", True, "the minimum's version ends at the space too"),
+        ("2.1 beta 3.0", "2.1.1", False, "the version ends at the first space"),
         ("3649.0 (HSA1.1,LC)", "3602", True, "the version ends at the space"),
         ("1598.5 (sse2,avx,fma4)", "1598.5.1", False, "the version ends at the space"),
     ]:
@@ -50,7 +60,7 @@ class _Command:
 def check_bounded(
     bounded: Callable[..., object], queue: cl.CommandQueue, rng: np.random.Generator
 ) -> None:
-    for count, limit in [(0, 2), (1, 3), (5, 1), (int(rng.integers(20, 40)), 4)]:
+    for count, limit in [(0, 2), (1, 3), (5, 1), (3, 3), (int(rng.integers(20, 40)), 4), (30, 11)]:
         _run_bounded(bounded, count, limit)
 
 
@@ -79,8 +89,12 @@ def _run_bounded(bounded: Callable[..., object], count: int, limit: int) -> None
 def check_deliver(
     deliver: Callable[..., list[int]], queue: cl.CommandQueue, rng: np.random.Generator
 ) -> None:
-    for deaths in [set(), {4}, {0}, {3, 4}, {2, 4, 5, 6, 15}]:
-        _run_deliver(deliver, [int(value) for value in rng.integers(1, 10**6, 10)], deaths)
+    first, second, *rest = (int(value) for value in rng.integers(1, 10**6, 7))
+    frames = [first, second, second, 0, -first, first, *rest]
+    once = [{call} for call in range(len(frames))]
+    for deaths in [set(), *once, {3, 4}, {2, 4, 5, 6, 15}, {0, 1}, set(range(5, 105))]:
+        for count in (len(frames), 1, 0):
+            _run_deliver(deliver, frames[:count], deaths)
 
 
 def _run_deliver(deliver: Callable[..., list[int]], frames: list[int], deaths: set[int]) -> None:
@@ -104,14 +118,16 @@ def _run_deliver(deliver: Callable[..., list[int]], frames: list[int], deaths: s
     try:
         got = list(deliver(list(frames), start_worker))
     except ChildProcessError:
-        got = []
-    expect(got, "A worker's death got out. One can die at any call, during a replay too.")
+        raise WrongAnswer(
+            "A death got out. A worker can die at any call, in a replay too."
+        ) from None
     expect(len(got) >= len(frames), "A frame is lost: repeat the one that the worker died on.")
     expect(len(got) <= len(frames), "A frame is duplicated: discard the output of a replay.")
     expect(
         got == np.diff(frames, prepend=0).tolist(),
         "A residual is wrong: a new worker knows nothing of the previous frame.",
     )
+    expect(calls >= len(frames), "Some frames never reach a worker.")
     expect(
         calls <= len(frames) + 2 * len(deaths),
         "Too much is repeated: one frame is enough to restore the state, and only after a death.",
@@ -174,10 +190,10 @@ EXERCISES = [
     HostExercise(
         name="bounded",
         title="A window of events",
-        task="Call `enqueue()`, which returns an event, `count` times. Never have more than "
-        "`limit` commands unfinished, but keep that many in flight, hold on to no old events, and "
-        "return only when all are complete. Use `event.wait()`: the checker's events are "
-        "stand-ins.",
+        task="`enqueue()` puts a command on an in-order queue and returns its event. Call it "
+        "`count` times. Never have more than `limit` commands unfinished, but keep that many in "
+        "flight, hold on to no old events, and return only when all are complete. Use "
+        "`event.wait()`: the checker's events are stand-ins.",
         hints=[
             "Keep the events in a list, oldest first. What must happen before an enqueue when it "
             "is full?",
@@ -205,8 +221,9 @@ EXERCISES = [
         name="deliver",
         title="Each frame exactly once",
         task="Frames are numbers here. `start_worker()` returns a function that gives a frame "
-        "minus the one it saw before (zero at first). Any call may raise `ChildProcessError`, "
-        "and that worker is then dead. Return what one worker that never died would have given.",
+        "minus the one it saw before (zero at first). Any call of it may raise "
+        "`ChildProcessError`, and that worker is then dead. However often that happens, return "
+        "the list that one worker that never died would have given.",
         hints=[
             "A new worker needs to see the last finished frame before it sees the next.",
             "The replay is a call like any other, so it belongs inside the same `try`.",

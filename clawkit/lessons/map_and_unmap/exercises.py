@@ -3,101 +3,97 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+import pyopencl as cl
 
-from clawkit.learn.checking.call_log import spy
 from clawkit.learn.spec import HostExercise, expect
-
-
-def _visit(answer: Callable[..., Any], queue: Any, buffer: Any, *more: Any) -> tuple[Any, Any]:
-    """What `answer` returns, and the one map that it made and ended."""
-    import pyopencl as cl
-
-    with spy(cl, "enqueue_map_buffer") as maps:
-        returned = answer(queue, buffer, *more)
-    queue.finish()
-    expect(len(maps) == 1, f"The task needs exactly one map, and the answer makes {len(maps)}.")
-    expect(buffer.map_count == 0, "The buffer is still mapped: release the map before returning.")
-    return returned, maps[0]
+from clawkit.lessons.map_and_unmap.exercises_maps import JUNK, visit
+from clawkit.runtime.buffers import allocate, from_device, to_device
+from clawkit.runtime.ranges import round_up
 
 
 def check_refill(refill: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:
-    import pyopencl as cl
-
-    from clawkit.runtime.buffers import from_device, to_device
-
-    for n in (1, 1009):
-        buffer, frame = to_device(queue, np.full(n, -1, np.float32)), rng.random(n, np.float32)
-        _, made = _visit(refill, queue, buffer, frame.copy())
-        expect(made["flags"] != cl.map_flags.READ, "Writes to a READ map need never arrive.")
+    for vanish, shape in product((False, True), [(1,), (1009,), (7, 13)]):
+        frame = rng.standard_normal(shape, np.float32)
+        buffer = to_device(queue, np.zeros_like(frame))
+        _, loan = visit(refill, queue, buffer, frame.copy(), vanish=vanish)
         expect(
-            np.array_equal(from_device(queue, buffer), frame),
+            np.array_equal(from_device(queue, buffer, shape), frame),
             "The buffer does not hold the frame. `view = frame` only moves a name: assign to "
-            "`view[:]`.",
+            "`view[:]`, and map all of the frame.",
         )
         expect(
-            made["flags"] == cl.map_flags.WRITE_INVALIDATE_REGION,
+            loan.flags == cl.map_flags.WRITE_INVALIDATE_REGION,
             "With these flags a GPU downloads the old contents, only for you to overwrite them.",
         )
 
 
 def check_peek(peek: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:
-    import pyopencl as cl
-
-    from clawkit.runtime.buffers import to_device
-
-    x = rng.random(1009, np.float32)
+    x = rng.standard_normal(1009, np.float32)
     buffer = to_device(queue, x)
-    for start, count in [(0, 1), (8, 5), (333, 100), (1008, 1)]:
-        got, made = _visit(peek, queue, buffer, start, count)
-        view = made["result"][0]
+    windows = [(0, 1), (8, 5), (333, 100), (1008, 1), (0, 1009)]
+    for vanish, (start, count) in product((False, True), windows):
+        got, loan = visit(peek, queue, buffer, start, count, vanish=vanish)
+        view = np.asarray(loan)
         expect(isinstance(got, np.ndarray), "Return a NumPy array.")
         expect(
-            not np.may_share_memory(got, view),
+            vanish or not np.may_share_memory(got, view),
             "The result still points into the map, which has ended. Copy it first.",
         )
+        expect(
+            bytes([JUNK] * 4) not in got.astype(np.float32).tobytes(),
+            "The answer reads the array while it is not yours. Copy it once the map is complete, "
+            "and before the unmap.",
+        )
+        expect(loan.flags == cl.map_flags.READ, "A map for writing is uploaded again at its end.")
+        expect(view.nbytes == 4 * count, f"{view.nbytes} bytes are mapped; {4 * count} are needed.")
         expect(
             np.array_equal(got, x[start : start + count]),
             f"These are not floats {start} to {start + count - 1}. The offset counts bytes.",
         )
-        expect(view.nbytes == 4 * count, f"{view.nbytes} bytes are mapped; {4 * count} are needed.")
-        expect(
-            made["flags"] == cl.map_flags.READ, "A map for writing is uploaded again at its end."
-        )
 
 
 def check_carve(carve: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:
-    import pyopencl as cl
+    """Also as on a device that wants four times the alignment, which this one accepts too."""
+    own_bits, get_info = queue.device.mem_base_addr_align, cl.Device.get_info
+    for bits in (own_bits, 4 * own_bits):
 
-    from clawkit.runtime.buffers import allocate
-    from clawkit.runtime.ranges import round_up
+        def claimed(device: cl.Device, what: int, bits: int = bits) -> Any:
+            return bits if what == cl.device_info.MEM_BASE_ADDR_ALIGN else get_info(device, what)
 
-    align = queue.device.mem_base_addr_align // 8
-    for sizes in ([4], [align, 2 * align, 4], [4, align + 4, 12], rng.integers(1, 999, 7).tolist()):
-        arena = allocate(queue, 16 * (sum(sizes) + len(sizes) * align))
-        try:
-            pieces = list(carve(queue, arena, list(sizes)))
-        except cl.Error as error:
-            misaligned = error.code == cl.status_code.MISALIGNED_SUB_BUFFER_OFFSET
-            expect(
-                not misaligned, f"An origin is misaligned: this device wants multiples of {align}."
-            )
-            raise
-        expect([piece.size for piece in pieces] == sizes, f"Return pieces of {sizes} bytes.")
-        parents = [piece.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT) for piece in pieces]
-        expect(all(parent == arena for parent in parents), "Each piece must be part of the arena.")
-        end = 0
-        for piece in pieces:
-            expect(piece.offset >= end, "Two pieces overlap.")
-            expect(piece.offset % align == 0, f"The origin {piece.offset} is misaligned.")
-            expect(
-                piece.offset == round_up(end, align),
-                f"A piece starts at {piece.offset}, where {round_up(end, align)} would do. Is "
-                "`mem_base_addr_align` in bytes?",
-            )
-            end = piece.offset + piece.size
+        align = bits // 8
+        with patch.multiple(cl.Device, mem_base_addr_align=bits, get_info=claimed):
+            edges = [[], [1], [align, 2 * align, 4], [4, align + 1, align - 1, 12, 12]]
+            for sizes in [*edges, rng.integers(1, 999, 7).tolist()]:
+                _carve_once(carve, queue, sizes, align)
+
+
+def _carve_once(carve: Callable[..., Any], queue: Any, sizes: list[int], align: int) -> None:
+    arena = allocate(queue, 16 * (sum(sizes) + (len(sizes) + 1) * align))
+    misaligned = f"An origin is misaligned for a device that asks for multiples of {align} bytes."
+    try:
+        pieces = list(carve(queue, arena, list(sizes)))
+    except cl.Error as error:
+        expect(error.code != cl.status_code.MISALIGNED_SUB_BUFFER_OFFSET, misaligned)
+        raise
+    expect([piece.size for piece in pieces] == sizes, f"Return pieces of {sizes} bytes.")
+    parents = [piece.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT) for piece in pieces]
+    expect(all(parent == arena for parent in parents), "Each piece must be part of the arena.")
+    end = 0
+    for piece in pieces:
+        tight = round_up(end, align)
+        expect(piece.offset >= end, "Two pieces overlap.")
+        expect(piece.offset % align == 0, misaligned)
+        in_bits = " Is `mem_base_addr_align` in bytes?" * (piece.offset == round_up(end, 8 * align))
+        expect(
+            piece.offset == tight,
+            f"A piece starts at {piece.offset}, where {tight} would do.{in_bits}",
+        )
+        end = piece.offset + piece.size
 
 
 _REFILL = """
@@ -128,8 +124,9 @@ EXERCISES = [
     HostExercise(
         name="refill",
         title="Overwrite through a map",
-        task="Replace the whole contents of `buffer` with `frame`, through one map. Choose the "
-        "flag that moves the fewest bytes, and unmap explicitly before you return.",
+        task="Replace the whole contents of `buffer` with `frame`, a float32 array of any shape, "
+        "through one map. Choose the flag that moves the fewest bytes, and unmap explicitly before "
+        "you return. The array's memory goes at the unmap, so a later touch may crash.",
         hints=[
             "Nobody wants the old contents. One flag says so.",
             "`with view.base:` unmaps at the end of the block. Inside it, assign to `view[:]`.",
@@ -147,13 +144,19 @@ EXERCISES = [
             "downloads the old": _REFILL.replace("WRITE_INVALIDATE_REGION", "WRITE"),
             "still mapped": _REFILL.replace("with view.base:", "if True:"),
             "only moves a name": _REFILL.replace("view[:] =", "view ="),
+            "after the unmap": _REFILL + "        view[:] = frame",
+            "enqueues a copy": _REFILL + "        cl.enqueue_copy(queue, buffer, frame)",
+            "writes to a READ map": _REFILL.replace("WRITE_INVALIDATE_REGION", "READ"),
+            "wait for its event": _REFILL.replace("frame.dtype", "frame.dtype, is_blocking=False"),
+            "crash": _REFILL + "        view.sum()",
         },
     ),
     HostExercise(
         name="peek",
         title="Look at a few floats",
-        task="Return `count` floats of `buffer`, from float number `start` on, as an array that "
-        "the caller may keep. Map only that window, only for reading, and unmap explicitly.",
+        task="Return `count` floats of `buffer` (at least one), from float number `start` on, as "
+        "an array that the caller may keep. Map only that window, only for reading, and unmap "
+        "explicitly. The array's memory goes at the unmap, so a later touch may crash.",
         hints=[
             "The fourth argument of `cl.enqueue_map_buffer` is an offset in bytes; the fifth is a "
             "shape, in elements.",
@@ -171,21 +174,23 @@ EXERCISES = [
         wrong={
             "points into the map": _PEEK.replace("view.copy()", "view"),
             "counts bytes": _PEEK.replace("4 * start", "start"),
+            "before the unmap": _PEEK.replace("with view.base:\n    ", "view.base.release()\n"),
         },
     ),
     HostExercise(
         name="carve",
         title="Many buffers from one",
         task="Cut sub-buffers of the given `sizes`, in bytes, out of the buffer `arena`, and "
-        "return them in order. Start at 0, and pack them as tightly as this device allows.",
+        "return them in order. Start at 0, and pack them as tightly as the queue's device allows. "
+        "The checker also poses as a device with another alignment.",
         hints=[
             "`arena.get_sub_region(origin, size)` makes one. Only the origin has to be aligned.",
             "`queue.device.mem_base_addr_align` gives the alignment, but not in bytes.",
             "`ck.round_up(end, align)` is the first legal origin after a piece.",
         ],
         reasoning="The alignment differs between devices, so it must be asked for, and it is "
-        "stated in bits. Reading it as bytes is legal everywhere and wastes up to eight times the "
-        "padding, which is why that slip survives testing.",
+        "stated in bits. Reading it as bytes is legal everywhere and only wastes "
+        "space, which is why that slip survives testing.",
         check=check_carve,
         stub="""
             def carve(queue, arena, sizes):
@@ -199,6 +204,7 @@ EXERCISES = [
         wrong={
             "in bytes?": _CARVE.replace(" // 8", ""),
             "misaligned": _CARVE.replace("queue.device.mem_base_addr_align // 8", "4"),
+            "asks for multiples": _CARVE.replace("queue.device.mem_base_addr_align // 8", "128"),
         },
     ),
 ]

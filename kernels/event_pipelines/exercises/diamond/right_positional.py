@@ -1,0 +1,3 @@
+def diamond(upload, blur, edges, blend):
+    picture = (upload(),)
+    return blend((blur(picture), edges(picture)))
