@@ -11,6 +11,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
 
 
+def _either_sign(rng: np.random.Generator, *shape: int) -> np.ndarray:
+    """Nothing near zero, so that every lost term shows."""
+    return (rng.choice([-1, 1], shape) * rng.uniform(0.5, 2, shape)).astype(np.float32)
+
+
 def _filtered(image: np.ndarray, w: np.ndarray, stride: int, mode: Any = "constant") -> np.ndarray:
     patches = sliding_window_view(np.pad(image.astype(float), 1, mode), (3, 3))
     return np.tensordot(patches[::stride, ::stride], w, 2)
@@ -18,8 +23,9 @@ def _filtered(image: np.ndarray, w: np.ndarray, stride: int, mode: Any = "consta
 
 def padded_conv_cases(rng: np.random.Generator) -> Iterator[Case]:
     shapes = [(1, 1, 1, (1, 1)), (5, 7, 1, (4, 2)), (8, 5, 2, (4, 4)), (7, 13, 3, (2, 2))]
+    shapes += [(1, 6, 2, (2, 2)), (6, 1, 1, (2, 4)), (3, 11, 5, (2, 2))]
     for height, width, stride, group in [*shapes, (9, 17, 1, (8, 8)), (301, 257, 2, (16, 4))]:
-        x, w = (rng.uniform(0.5, 2, size).astype(np.float32) for size in ((height, width), (3, 3)))
+        x, w = _either_sign(rng, height, width), _either_sign(rng, 3, 3)
         expected = _filtered(x, w, stride)
         mistakes = {
             "The border repeats the edge pixels; it should be zero.": (
@@ -30,14 +36,17 @@ def padded_conv_cases(rng: np.random.Generator) -> Iterator[Case]:
                 _filtered(x, w[::-1, ::-1], stride)
             ),
         }
-        out, sizes = Out(expected, mistakes=mistakes), {"H": height, "W": width, "stride": stride}
+        out = Out(expected, atol=1e-4, mistakes=mistakes)
+        sizes = {"H": height, "W": width, "stride": stride}
         yield Case({"x": x, "w": w, "y": out, **sizes}, expected.shape[::-1], group)
 
 
 def check_fold(fold: Callable[..., Any], _queue: object, rng: np.random.Generator) -> None:
-    for filters, channels, eps in ((3, 3, 1e-5), (5, 2, 0.1), (1, 4, 1e-3)):
-        w = rng.standard_normal((filters, channels, 3, 3))
-        gamma, beta, mean = rng.standard_normal((3, filters))
+    layers = [((3, 3, 3, 3), 1e-5), ((5, 2, 1, 7), 0.1), ((1, 4, 3, 3), 1e-3), ((4, 1, 1, 1), 0.5)]
+    for (filters, *taps), eps in layers:
+        w = _either_sign(rng, filters, *taps).astype(float)
+        beta, mean = _either_sign(rng, 2, filters).astype(float)
+        gamma = rng.uniform(0.5, 2, filters) * np.resize([-1, 1, 1, 0], filters)
         variance = rng.uniform(0.5, 2, filters) * (np.arange(filters) != 1)
         given = [array.copy() for array in (w, gamma, beta, mean, variance)]
         with np.errstate(all="ignore"):
@@ -51,27 +60,29 @@ def check_fold(fold: Callable[..., Any], _queue: object, rng: np.random.Generato
             f"The shapes are {weights.shape} and {bias.shape}, not {w.shape} and {(filters,)}.",
         )
         expect(
-            bool(np.isfinite(weights).all()),
+            not np.isinf(weights[variance == 0]).any(),
             "A filter whose variance is zero gets infinite weights: that is what eps is for.",
         )
-        patches = rng.standard_normal((20, channels, 3, 3))
+        patches = rng.standard_normal((20, *taps))
         scale = gamma / np.sqrt(variance + eps)
         sums, folded = (np.tensordot(patches, v, ([1, 2, 3], [1, 2, 3])) for v in (w, weights))
         expect(
             np.allclose(folded, sums * scale, atol=1e-3),
-            "Each filter's weights need that filter's own scale, along the first axis.",
+            "The weights are wrong. Each filter needs its own gamma / sqrt(variance + eps), "
+            "along the first axis.",
         )
+        cause = ": the mean is scaled too" if np.allclose(bias, beta - mean) else ""
         expect(
             np.allclose(folded + bias, (sums - mean) * scale + beta, atol=1e-3),
-            "The weights are right and the bias is not: the mean is scaled too.",
+            f"The weights are right and the bias is not{cause}.",
         )
 
 
 def winograd_pair_cases(rng: np.random.Generator) -> Iterator[Case]:
     shapes = [(1, 1, 1), (1, 2, 4), (3, 8, 4), (5, 13, 4), (2, 65, 32), (7, 50_001, 64)]
     for channels, n, group in shapes:
-        x = rng.uniform(-2, 2, (channels, n + 2)).astype(np.float32)
-        g0, g1, g2 = g = rng.uniform(0.5, 2, (3, channels))
+        x = _either_sign(rng, channels, n + 2)
+        g0, g1, g2 = g = _either_sign(rng, 3, channels).astype(float)
         u = np.stack([g0, (g0 + g1 + g2) / 2, (g0 - g1 + g2) / 2, g2], 1).astype(np.float32)
         each = np.einsum("cns,sc->cn", sliding_window_view(x, 3, axis=1), g)
         mistakes = {"Only the last channel counts: add the channels up.": each[-1]}
@@ -114,8 +125,8 @@ EXERCISES = [
             "Broadcasting lines up the last axes. `scale[:, None, None, None]` reaches the first.",
         ],
         reasoning="Once training is over the statistics are constants, so the normalisation can "
-        "be multiplied into the weights once, on the host, and costs one addition an output for "
-        "ever after. ReLU is not linear, so it cannot be folded; it has to be fused.",
+        "be multiplied into the weights once, on the host. All that remains of it is one addition "
+        "for each output. ReLU is not linear, so it can be fused but not folded.",
         check=check_fold,
         stub="""
         def fold_batch_norm(w, gamma, beta, mean, variance, eps):
@@ -133,7 +144,8 @@ EXERCISES = [
         title="Two outputs from four products",
         task="Convolve C rows of `n + 2` samples with a 3-tap filter each, and add the channels, "
         "by Winograd's F(2, 3). Work-item i makes `y[2i]` and `y[2i + 1]`; `n` may be odd. `u` "
-        "holds the filters already transformed: `g0, (g0+g1+g2)/2, (g0-g1+g2)/2, g2` for each.",
+        "is C x 4, and holds each filter already transformed: "
+        "`g0, (g0+g1+g2)/2, (g0-g1+g2)/2, g2`.",
         hints=[
             "From samples d0 to d3 form `d0 - d2`, `d1 + d2`, `d2 - d1` and `d1 - d3`, and "
             "multiply each by its value of `u`.",

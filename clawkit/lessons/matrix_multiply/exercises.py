@@ -30,7 +30,7 @@ def dense_layer_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def tiled_gram_cases(rng: np.random.Generator) -> Iterator[Case]:
-    shapes = [(1, 1, 4), (4, 8, 4), (5, 11, 4), (7, 3, 4), (9, 17, 8), (131, 67, 8)]
+    shapes = [(1, 1, 4), (4, 8, 4), (5, 11, 4), (7, 3, 4), (9, 17, 8), (3, 2, 1), (131, 67, 8)]
     for m, k, tile in shapes:
         a = _matrix(rng, m, k)
         whole = a[:, : k // tile * tile]
@@ -70,7 +70,7 @@ EXERCISES = [
         reasoning="A transpose need not be carried out: it is a change of index. The price is in "
         "the access pattern. Each work-item now walks along two rows, which a CPU's cache likes, "
         "while neighbouring work-items are K floats apart in `w`, which a GPU does not. The next "
-        "exercise mends that.",
+        "exercise shows the cure.",
         cases=dense_layer_cases,
     ),
     KernelExercise(
@@ -91,7 +91,10 @@ EXERCISES = [
         "coalesce; the transposition happens in local memory, where the extra column keeps a "
         "column's elements in different banks.",
         cases=tiled_gram_cases,
-        require={r"\bbarrier\s*\(": "Share the tiles through local memory, with barriers."},
+        require={
+            r"(__)?local": "Share the tiles through local memory.",
+            r"\bbarrier\s*\(": "Share the tiles through local memory, with barriers.",
+        },
     ),
     KernelExercise(
         name="register_block",
@@ -106,8 +109,8 @@ EXERCISES = [
             "One step is four lines like `sum0 += a[row * K + k] * b8`. Store with `vstore8`.",
         ],
         reasoning="Exchanging the loops turns 32 dot products into one outer product a step: 12 "
-        "floats read for 32 multiply-adds instead of 64. The sums are also independent, so no "
-        "multiply-add waits for the one before it.",
+        "floats read for 32 multiply-adds instead of 64. The sums are also independent, so the "
+        "multiply-adds of one step need not wait for each other.",
         cases=register_block_cases,
         speed=register_block_speed,
         speed_target=0.6,

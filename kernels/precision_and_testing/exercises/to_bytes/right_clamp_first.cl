@@ -1,0 +1,6 @@
+kernel void to_bytes(global const float *x, global char *q, const float scale, const int n)
+{
+    const int i = get_global_id(0);
+    if (i < n)
+        q[i] = (char)rint(clamp(scale * x[i], -128.0f, 127.0f));
+}
