@@ -13,6 +13,10 @@ from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
 
 def check_share_planes(share_planes: Callable[..., Any], _queue: object, rng: Any) -> None:
     jobs = [(12, [1.0, 1.0, 1.0]), (10, [1.0, 1.0, 1.0]), (100, [3.0, 1.0]), (11, [5.0] * 6)]
+    # Leftovers that no single device can take, then whole shares beside halves, then scarcity.
+    jobs += [(10, [1.0] * 4), (30, [1.0] * 12), (10, [2.0, 1.0, 1.0]), (10, [1.0, 1.0, 2.0])]
+    jobs += [(6, [5.0, 2.0, 5.0]), (10, [1.0, 2.0, 1.0]), (3, [1.0] * 7), (50, [0.25, 900.0, 0.5])]
+    jobs += [(10, [0.1] * 10), (30, [0.7] * 3)]  # Sums that round to just below a whole plane.
     jobs += [(int(rng.integers(400, 900)), list(rng.uniform(1, 9, n))) for n in (1, 2, 7, 32)]
     for planes, speeds in jobs:
         sizes = np.asarray(share_planes(planes, list(speeds)))
@@ -22,7 +26,7 @@ def check_share_planes(share_planes: Callable[..., Any], _queue: object, rng: An
         expect(sizes.sum() == planes, f"Your slabs add up to {sizes.sum()} of {planes} planes.")
         worst = int(np.argmax(abs(sizes - ideal)))
         expect(
-            abs(sizes - ideal)[worst] < 1,
+            abs(sizes - ideal)[worst] < 1 - 1e-9,
             f"Device {worst} gets {sizes[worst]} planes, and its fair share is {ideal[worst]:.1f}.",
         )
 
@@ -71,7 +75,7 @@ def _smooth(rows: np.ndarray) -> np.ndarray:
 
 
 def check_hidden_exchange(hidden_exchange: Callable[..., Any], _queue: object, rng: Any) -> None:
-    for n in (17, 3, 64):
+    for n in (17, 3, 2, 64):
         whole = rng.random((n + 2, 5))
         network, own = _Network(whole[0], whole[-1]), whole[1:-1].copy()
         result = np.asarray(hidden_exchange(own, network.exchange, network.smooth))
@@ -103,10 +107,12 @@ EXERCISES = [
             "The fair share is `planes * speed / sum(speeds)`. Rounding each one by itself can "
             "lose planes, or invent them.",
             "Round where each slab ends instead of how thick it is: `np.cumsum` gives the ends.",
+            "`round` takes halves to the even neighbour, so one end can go down and the next up. "
+            "`np.floor(end + 0.5)` treats them all alike.",
         ],
         reasoning="The last end is exactly `planes`, so nothing is lost, and each thickness is the "
-        "difference of two numbers that are each within half a plane. Every step waits for the "
-        "slowest rank, so giving all the leftovers to one of them would slow all of them.",
+        "difference of two ends whose errors differ by less than a plane. Every step waits for "
+        "the slowest rank, so giving all the leftovers to one of them would slow all of them.",
         check=check_share_planes,
         stub="""
             def share_planes(planes, speeds):
@@ -151,7 +157,7 @@ EXERCISES = [
         task="`smooth(rows)` steps an array of rows and returns all but the first and the last. "
         "`exchange(first, last)` starts sending your two outer rows, and its result's `wait()` "
         "returns the ghost rows `(below, above)`. The stub is right, but idle while it waits. "
-        "Smooth every row that you can while the messages travel.",
+        "Smooth every row that you can while the messages travel. `own` has two rows or more.",
         hints=[
             "`smooth(own)` needs no ghost, and gives all of your rows but two.",
             "Start the exchange, smooth the interior, and only then wait.",

@@ -13,6 +13,7 @@ from clawkit.learn.spec import Case, KernelExercise, Out
 _C = np.array(D2Q9.velocities)
 _BOXES = [
     (1, 1, (1, 1)),
+    (1, 4, (2, 2)),
     (5, 3, (1, 1)),
     (8, 4, (4, 4)),
     (9, 7, (8, 2)),
@@ -36,13 +37,14 @@ def moments_cases(rng: np.random.Generator) -> Iterator[Case]:
         velocity = momentum / density[:, None]
         layout = "Population i of cell k is at `i * cells + k`, not at `k * 9 + i`."
         mistakes = {
-            "This is the momentum: divide it by the density.": momentum,
-            "The x and y components have changed places.": velocity[:, ::-1],
+            "This is the momentum: divide it by the density.": momentum.ravel(),
+            "The x and y components have changed places.": velocity[:, ::-1].ravel(),
+            "Every x comes first, then every y. Keep a cell's two together.": velocity.T.ravel(),
         }
         arguments: dict[str, Any] = {
             "f": f,
             "density": Out(density, mistakes={layout: f.reshape(cells, 9).sum(1)}),
-            "velocity": Out(velocity, mistakes=mistakes),
+            "velocity": Out(velocity.ravel(), mistakes=mistakes),
             "cells": cells,
         }
         yield Case(arguments, cells, group)
@@ -67,6 +69,10 @@ def stream_cases(rng: np.random.Generator) -> Iterator[Case]:
 def bounce_cases(rng: np.random.Generator) -> Iterator[Case]:
     for nx, ny, group in _BOXES:
         f, solid = _populations(rng, ny, nx), rng.random((ny, nx)) < 0.3
+        solid[0, 0], solid[-1, -1] = False, True
+        kinds = np.resize(np.array([2, 255, 1, 128], np.uint8), solid.shape)
+        if (nx, ny) == (3, 11):
+            f[:, solid] = np.nan
         blocked, turned = _moved(np.broadcast_to(solid, f.shape)), f[list(D2Q9.opposite)]
 
         results = [
@@ -81,7 +87,7 @@ def bounce_cases(rng: np.random.Generator) -> Iterator[Case]:
         out = Out(results[0], mistakes=dict(zip(causes, results[1:], strict=True)))
         arguments: dict[str, Any] = {
             "old": f,
-            "solid": solid.astype(np.uint8),
+            "solid": solid * kinds,
             "next": out,
             "nx": nx,
             "ny": ny,
@@ -94,8 +100,8 @@ EXERCISES = [
         name="cell_moments",
         title="From nine numbers to a flow",
         task="Give each of the `cells` cells its density and its velocity. Population `i` of cell "
-        "`k` is `f[i * cells + k]`. `velocity` holds x and then y for each cell. The range is "
-        "rounded up.",
+        "`k` is `f[i * cells + k]`. `velocity` holds two floats for each cell, x and then y. The "
+        "range is rounded up.",
         hints=[
             "The density is the sum of the nine populations.",
             "The momentum along x is the sum of `CX[i]` times population `i`.",
@@ -127,7 +133,7 @@ EXERCISES = [
         title="Build a wall",
         task="Stream the same periodic box, with walls where `solid` is not 0. A population that "
         "would enter a solid cell arrives in the cell that it left, in the opposite direction. "
-        "Solid cells get nine zeros, and what they held must not be used.",
+        "Solid cells get nine zeros, and what they held, which may be NaN, must not be used.",
         hints=[
             "Start from the last exercise. Before pulling from a cell, ask whether it is solid.",
             "If the cell behind direction `i` is solid, then your own population `OPPOSITE[i]` was "

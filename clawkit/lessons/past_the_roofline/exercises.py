@@ -16,35 +16,43 @@ def check_best_mlups(
 ) -> None:
     trials = [
         (4, 1, 20, "With one step a pass, an update reads 19 values and writes 19."),
-        (2, 2, 40, "One trip through memory serves all the steps of a pass."),
+        (2, 1, 20, "Each of the 38 values takes `itemsize` bytes."),
+        (4, 3, 40, "One trip through memory serves all the steps of a pass."),
+        (2, 2, 40, "Fewer bytes and fewer trips multiply."),
+        (4, 1, 1, "Here arithmetic is the limit: take the lower of the two roofs."),
         (2, 8, 2, "Here arithmetic is the limit: take the lower of the two roofs."),
     ]
     for itemsize, steps, flop_per_byte, advice in trials:
-        gb_per_s = float(rng.uniform(30, 3000))
+        gb_per_s = float(rng.uniform(1000, 3000))
         gflop_per_s = gb_per_s * flop_per_byte
         limit = 1000 * min(gb_per_s * steps / (38 * itemsize), gflop_per_s / 200)
         answer = best_mlups(gb_per_s, gflop_per_s, itemsize, steps)
         expect(
-            bool(np.isclose(answer, limit, rtol=0.01)),
+            bool(np.isclose(answer, limit, rtol=3e-4)),
             f"For {gb_per_s:.0f} GB/s and {gflop_per_s:.0f} GFLOP/s it gives {answer:.0f}, "
             f"not {limit:.0f}. {advice}",
         )
 
 
 def relax_half_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n, group in [(1, 1), (31, 8), (64, 64), (65, 32), (100_003, 128)]:
-        w = float(rng.choice([1 / 18, 1 / 36]))
-        stored = rng.uniform(-100, 100, n).astype(np.float16)
-        target = (w + rng.uniform(-100, 100, n) / 2**15).astype(np.float32)
+    for n, group, w, omega, most in [
+        (1, 1, 1 / 18, 1.25, 100),
+        (31, 8, 1 / 36, 0.6, 1),
+        (64, 64, 1 / 9, 1.0, 500),
+        (65, 32, 1 / 18, 1.9, 100),
+        (100_003, 128, 1 / 3, 1.7, 4000),
+    ]:
+        stored = rng.uniform(-most, most, n).astype(np.float16)
+        target = (w + rng.uniform(-most, most, n) / 2**15).astype(np.float32)
         f = stored.astype(float) / 2**15 + w
-        f += 1.25 * (target - f)
+        f += omega * (target - f)
         mistakes = {"The result is stored as f itself: shift and scale it again.": f}
         out = Out(((f - w) * 2**15).astype(np.float16), stored, atol=0.01, mistakes=mistakes)
-        yield Case({"stored": out, "target": target, "w": w, "omega": 1.25, "n": n}, n, group)
+        yield Case({"stored": out, "target": target, "w": w, "omega": omega, "n": n}, n, group)
 
 
 def three_steps_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n, group in [(1, 8), (5, 8), (12, 16), (29, 32), (61, 64), (127, 16), (100_003, 128)]:
+    for n, group in [(1, 8), (7, 5), (12, 16), (29, 32), (61, 64), (127, 16), (100_003, 128)]:
         states = [rng.random(n, dtype=np.float32)]
         for _ in range(3):
             heat = states[-1]

@@ -36,26 +36,31 @@ def exchange_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def check_pick(pick: Callable[..., Any], queue: cl.CommandQueue, rng: np.random.Generator) -> None:
-    for _ in range(8):
-        # From the fastest to the slowest, each in a random place among the names.
-        names = [f"variant {k}" for k in rng.permutation(6)]
-        roles = dict(zip(names, ["wrong", "unbuildable", "best", "lucky", "", ""], strict=True))
-        timed: list[str] = []
+    for turn in range(12):
+        _try_pick(pick, [f"variant {k}" for k in rng.permutation(6)], turn)
 
-        def is_right(name: str, roles: dict[str, str] = roles) -> bool:
-            if roles[name] == "unbuildable":
-                raise RuntimeError(f"{name} does not build on this device")
-            return roles[name] != "wrong"
 
-        def seconds(name: str, names: list[str] = names, timed: list[str] = timed) -> float:
-            timed.append(name)
-            disturbed = name == names[2] and timed.count(name) == 1
-            return 9.0 if disturbed else 1.0 + names.index(name)
+def _try_pick(pick: Callable[..., Any], names: list[str], turn: int) -> None:
+    """`names` go from fastest to slowest. The turn sets their order, and which run is disturbed."""
+    wrong, unbuildable, best, second, *_ = names
+    timed: list[str] = []
 
-        winner = pick(sorted(names), is_right, seconds)
-        expect(not set(names[:2]) & set(timed), "A variant was timed that had not passed.")
-        expect(winner != names[3], "One disturbed timing decided the winner.")
-        expect(winner == names[2], f"It picked {winner!r}; the fastest right one is {names[2]!r}.")
+    def is_right(name: str) -> bool:
+        if name == unbuildable:
+            raise RuntimeError(f"{name} does not build on this device")
+        return name != wrong
+
+    def seconds(name: str) -> float:
+        timed.append(name)
+        disturbed = name == best and timed.count(name) == turn
+        return 1e4 if disturbed else (1 + names.index(name) / 20) * (20, 2e-5)[turn % 2]
+
+    order = names[turn % 6 :] + names[: turn % 6]
+    winner = pick(order[::-1] if turn > 5 else order, is_right, seconds)
+    expect(not {wrong, unbuildable} & set(timed), "A variant was timed that had not passed.")
+    was_disturbed = 0 < turn <= timed.count(best)
+    expect(not (was_disturbed and winner == second), "One disturbed timing decided the winner.")
+    expect(winner == best, f"It picked {winner!r}; the fastest right one is {best!r}.")
 
 
 _PICK = """
@@ -120,6 +125,7 @@ EXERCISES = [
         solution=_PICK.format(**_RIGHT),
         wrong={
             "disturbed timing": _PICK.format(**_RIGHT | {"runs": 1}),
+            "decided the winner": _PICK.format(**_RIGHT).replace("median", "mean"),
             "error": _PICK.format(**_RIGHT | {"caught": "KeyError"}),
         },
     ),
