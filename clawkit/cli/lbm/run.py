@@ -41,7 +41,11 @@ def _shares(_ctx: click.Context, _param: object, text: str | None) -> tuple[floa
 @click.option("--time", "until", type=float, help="Stop at this time, in units of length/speed.")
 @click.option("--steps", type=click.IntRange(0), help="Stop at this step.")
 @click.option("--collision", type=click.Choice(["bgk", "trt"]), help="bgk by default.")
-@click.option("--storage", type=click.Choice(["fp32", "fp16"]), help="fp32 by default.")
+@click.option(
+    "--storage",
+    type=click.Choice(["fp32", "fp16"]),
+    help="fp32 by default. fp16 halves the memory, and can be far off in slowly changing flows.",
+)
 @click.option("--lattice-speed", type=float, help="The flow's speed in cells a step; 0.1 or less.")
 @click.option("--mask", type=_FILE, help="A .npy array or a picture, to replace the cylinder.")
 @click.option("--checkpoint", type=_FILE, help="Save the state here: regularly, and on stopping.")
@@ -94,8 +98,9 @@ def _print(summary: dict[str, Any]) -> None:
     for device, planes in zip(summary["devices"], summary["planes"], strict=True):
         click.echo(f"  {planes:,} planes on {device}")
     speed = f", {format_number(summary['mlups'])} MLUPS" if math.isfinite(summary["mlups"]) else ""
+    settled = "Steady or stalled by FP16 rounding at" if summary["caveat"] else "Steady at"
     click.echo(
-        f"{'Steady at' if summary['steady'] else 'Reached'} time {summary['time']:.4g}, "
+        f"{settled if summary['steady'] else 'Reached'} time {summary['time']:.4g}, "
         f"step {summary['steps']:,}{speed}"
     )
     for name in _FINDINGS:

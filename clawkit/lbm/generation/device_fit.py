@@ -53,7 +53,7 @@ def require_room(device: cl.Device, shape: tuple[int, ...], variant: Variant) ->
     if variant.lattices == 2:
         ways.append("the in-place pattern (half the memory)")
     if variant.storage == "fp32":
-        ways.append("fp16 storage (half the memory)")
+        ways.append("fp16 storage (half the memory, and less accurate)")
     raise GridTooLarge(
         f"A grid of {' x '.join(map(str, shape[::-1]))} does not fit: it needs "
         f"{needed / 2**30:,.1f} GiB of memory, and {device.name} has {room / 2**30:,.1f} GiB free "

@@ -25,7 +25,7 @@ from clawkit.lbm.physics.masks import read_mask
 from clawkit.lbm.physics.units import require_positive
 from clawkit.lbm.running.checkpoint import read_header, require_same
 from clawkit.lbm.running.outputs import MARK, Film, require_writable, write_result
-from clawkit.lbm.running.runs import Run, peak_dissipation, strouhal_number
+from clawkit.lbm.running.runs import FP16_CAVEAT, Run, peak_dissipation, strouhal_number
 from clawkit.lbm.tuning.shared_search import tune_together
 from clawkit.runtime.queues import make_queue
 from clawkit.storage import DamagedFile
@@ -104,7 +104,7 @@ def run_flow(job: FlowJob, ranks: Ranks) -> dict[str, Any]:
     _advance(job, run, last_step, film, {"case": job.case, **settings})
     fields = run.fields()
     summary = _summary(run, ranks.everyones(queue.device.name.strip()))
-    facts = {k: summary[k] for k in ("case", "re", "tau", "dx", "dt", "steps", "steady")}
+    facts = {k: summary[k] for k in ("case", "re", "tau", "dx", "dt", "steps", "steady", "caveat")}
     for path in () if ranks.rank else job.outputs:
         if film and path.suffix.lower() == ".gif":
             film.save(path)
@@ -201,7 +201,7 @@ def _case(job: FlowJob, settings: dict[str, Any], memory_bytes: int) -> cases.Ca
         raise ClawkitError(
             f"A grid of {cells:,} cells does not fit: it needs {least // 2**20:,} MiB or more, and "
             f"there are {memory_bytes // 2**20:,} MiB of device memory.",
-            "Use a smaller --size, --storage fp16, or more devices under mpiexec.",
+            "Use a smaller --size, more devices under mpiexec, or --storage fp16 (less accurate).",
         )
     return BUILDERS[job.case](**options)
 
@@ -294,6 +294,7 @@ def _summary(run: Run, devices: list[str]) -> dict[str, Any]:
         "steps": simulation.steps,
         "time": run.time,
         "steady": run.steady,
+        "caveat": FP16_CAVEAT if simulation.storage == "fp16" else "",
         "mlups": updates / run.stepping_seconds / 1e6 if updates else math.nan,
         "devices": devices,
         "planes": simulation.slab_sizes,

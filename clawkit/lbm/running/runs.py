@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import time
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from clawkit.errors import ClawkitWarning
 from clawkit.lbm.parallel.simulation import Simulation, blown_up
 from clawkit.lbm.physics.cases import Case
 from clawkit.lbm.running.checkpoint import load_checkpoint, save_checkpoint
@@ -21,6 +23,10 @@ COLUMNS = {"change": ("change",), "force": ("drag", "lift"), "energy": ("energy"
 STEADY_TOLERANCE = 1e-4
 # The most change that rounding alone may keep up, as a share of the flow's speed.
 ROUNDING = {"fp32": 2e-5, "fp16": 5e-3}
+FP16_CAVEAT = (
+    "FP16 storage rounds small changes away, so a slowly changing flow can stall far from its true "
+    "state, at half its speed or less, and still look steady. Check the result against FP32."
+)
 _PROBES_A_SIDE = 64
 
 
@@ -32,6 +38,8 @@ class Run:
 
     def __init__(self, case: Case, simulation: Simulation) -> None:
         self.case, self.simulation = case, simulation
+        if simulation.storage == "fp16":
+            warnings.warn(FP16_CAVEAT, ClawkitWarning, stacklevel=2)
         # A confined flow forgets its start in about Re / 50 crossings.
         self._memory = case.units.reynolds / 50
         period = {"change": min(1.0, self._memory), "force": 0.05, "energy": 0.1}[case.watch]
@@ -52,7 +60,10 @@ class Run:
 
     @property
     def steady(self) -> bool:
-        """Whether the velocity is within about 1e-4 of its end, or as near as rounding allows."""
+        """Whether the velocity is within about 1e-4 of its end, or has stopped changing.
+
+        In FP16 it can stop far from the true steady state.
+        """
         if self.case.watch != "change" or len(self._rows) < 2:
             return False
         allowed = STEADY_TOLERANCE * self.interval * self.case.units.dt / self._memory

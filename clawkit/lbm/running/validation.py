@@ -108,9 +108,9 @@ def _shedding_cylinder(start: Start, size: int) -> Findings:
 
 
 def _turbulence(start: Start, size: int, storage: str, share: float) -> Findings:
-    with warnings.catch_warnings(action="ignore", category=ClawkitWarning):  # It has no walls.
-        case = cases.taylor_green(3, 1600, size, lattice_speed=0.1)
-    peak = peak_dissipation(start(case, storage).advance(10).history())
+    with warnings.catch_warnings(action="ignore", category=ClawkitWarning):  # This is the check.
+        run = start(cases.taylor_green(3, 1600, size, lattice_speed=0.1), storage)
+    peak = peak_dissipation(run.advance(10).history())
     expected = float(published.taylor_green_dns()["dissipation"].max())
     yield "peak dissipation", peak, expected, share * expected, f"BGK, {size}³, {storage.upper()}"
 

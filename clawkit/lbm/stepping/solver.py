@@ -43,9 +43,10 @@ class Solver:
     """Steps `problem` on the device of an in-order `queue`.
 
     With no `variant` it takes a good untuned one for the device. `storage`, "fp32" or "fp16",
-    overrides the variant's. `steps` counts the steps so far, and may be set. `source` is the
-    generated OpenCL C and `program` its build. The bits of the result do not depend on how the
-    steps are split into calls, nor on where in the box a cell lies.
+    overrides the variant's; in FP16 a slowly changing flow can stall far from its true state.
+    `steps` counts the steps so far, and may be set. `source` is the generated OpenCL C and
+    `program` its build. The bits of the result do not depend on how the steps are split into
+    calls, nor on where in the box a cell lies.
     """
 
     def __init__(
@@ -76,7 +77,7 @@ class Solver:
                 raise
             raise device_fit.GridTooLarge(
                 f"The grid does not fit: {device.name} ran out of memory ({error}).",
-                "Free what other programs or solvers hold, or use a smaller grid or fp16 storage.",
+                "Free what other programs or solvers hold, or use a smaller grid.",
             ) from error
         if problem.initial is not None or problem.force is not None:
             self._lattice.start()
