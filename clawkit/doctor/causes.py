@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from clawkit.doctor import driver_files
+from clawkit.doctor import commands, driver_files
 from clawkit.doctor.survey import Survey
 from clawkit.findings import MachineFinding as Finding
 
-_CPU_DEVICE = (
-    "For a CPU device, run `python start.py setup --rebuild` in the course's checkout; or "
-    "`conda install -c conda-forge 'pocl-cpu>=7'`; or, on x86-64, `pip install intel-opencl-rt "
-    "intel-cmplr-lib-rt` and run the doctor again."
-)
-_LOADER_FIX = {
-    "linux": "Install one: `sudo apt install ocl-icd-libopencl1`, `sudo dnf install ocl-icd`, "
-    "or `conda install -c conda-forge ocl-icd ocl-icd-system`.",
-    "win32": "Install your graphics driver, which puts OpenCL.dll in System32, and remove any "
-    "older OpenCL.dll that `where OpenCL.dll` finds before it.",
-    "darwin": "Run `pip install --force-reinstall pyopencl`, which uses macOS's own OpenCL.",
-}
+
+def _cpu_device() -> str:
+    return f"For a CPU device, run `{commands.cpu_device()}` and then the doctor again."
 
 
 def findings(seen: Survey, offered_by: Callable[[str], list[str]]) -> list[Finding]:
@@ -70,12 +61,15 @@ def _failure(seen: Survey) -> Finding:
             "no-loader",
             "There is no usable OpenCL loader, the library through which every program reaches "
             f"the drivers ({seen.detail}).",
-            _LOADER_FIX.get(sys.platform, _LOADER_FIX["linux"]),
+            "Install your graphics driver, which puts OpenCL.dll in System32, and remove any older "
+            "OpenCL.dll from the folders on PATH."
+            if sys.platform == "win32"
+            else f"Run `{commands.loader()}`.",
         )
     return Finding(
         "no-pyopencl",
         f"pyopencl cannot be imported ({seen.detail}).",
-        "Run `python start.py setup --rebuild`, or `pip install --force-reinstall pyopencl`.",
+        f"Run `{commands.pyopencl()}`.",
     )
 
 
@@ -85,16 +79,16 @@ def _foreign_loader(path: str) -> Finding:
         f"This environment's own OpenCL loader is missing or overridden. {path} stands in for it, "
         "and does not look for the environment's drivers.",
         "Take it out of LD_PRELOAD and LD_LIBRARY_PATH, or restore the environment's with "
-        "`python start.py setup --rebuild` or `conda install --force-reinstall ocl-icd`.",
+        f"`{commands.loader()}`.",
     )
 
 
 def _no_driver() -> Finding:
-    fix = f"For a GPU, install its vendor's driver with the OpenCL part. {_CPU_DEVICE}"
+    fix = f"For a GPU, install its vendor's driver with the OpenCL part. {_cpu_device()}"
     if variable := driver_files.overriding_variable():
         fix = f"{variable} decides where the loader looks: unset it. {fix}"
     if sys.platform == "win32":
-        fix += " If you have one, `where OpenCL.dll` shows whether a stray loader comes first."
+        fix += " If you have one, look for a stray OpenCL.dll in the folders on PATH."
     return Finding("no-driver", "The loader is here, but no driver offers it a device.", fix)
 
 
@@ -114,11 +108,11 @@ def _broken_device(entry: dict[str, Any]) -> Finding:
     name = entry["key"]
     if entry["stage"] == "build":
         if "unknown target CPU" in entry["detail"]:
-            fix = "This PoCL is older than your processor; do not use `pyopencl[pocl]`."
+            fix = "This PoCL is older than your processor; do not install it as pyopencl[pocl]."
         else:
             fix = "Reinstall or update its driver, and unset any build options in the environment."
         problem = f"{name} is listed, but cannot compile a kernel: {detail}"
-        return Finding("cannot-compile", problem, f"{fix} {_CPU_DEVICE}")
+        return Finding("cannot-compile", problem, f"{fix} {_cpu_device()}")
     what = {
         "context": "refuses to make a context",
         "run": "cannot run a kernel correctly",
@@ -148,7 +142,9 @@ def _driver_files(seen: Survey, offered_by: Callable[[str], list[str]]) -> Itera
     }
     # A driver that adds no device is worth a word only to someone who has none.
     content = any(entry["works"] and entry["kind"] != "simulator" for entry in seen.devices)
-    candidates = [(entry.library, entry.source) for entry in registered if not entry.read]
+    # An .icd file may name a path that is not there: Intel's, from PyPI, holds a placeholder.
+    real = [e for e in registered if os.sep not in e.library or os.path.isfile(e.library)]
+    candidates = [(entry.library, entry.source) for entry in real if not entry.read]
     candidates += [(str(library), "") for library in driver_files.installed_libraries()]
     for library, source in candidates:
         if not library or driver_files.family(library) in settled or "oclgrind" in library:
@@ -161,20 +157,13 @@ def _driver_files(seen: Survey, offered_by: Callable[[str], list[str]]) -> Itera
 
 
 def _unused_driver(library: str, source: str, devices: list[str]) -> Finding:
-    if driver_files.own_folder():
-        fix = f"Run `clawkit doctor --register {shlex.quote(library)}`."
-    else:
-        file = shlex.quote(f"{driver_files.SYSTEM_FOLDER}/{driver_files.family(library)}.icd")
-        write = f"echo {shlex.quote(library)} | sudo tee {file}"
-        fix = f"Run `sudo mkdir -p {driver_files.SYSTEM_FOLDER} && {write}`."
+    fix = f"Run `{commands.register(library)}`."
     if variable := driver_files.overriding_variable():
         unset = f"Unset {variable}, which sends the loader elsewhere."
         fix = unset if source.endswith(".icd") else f"{unset} {fix}"
-    elif source.startswith(str(driver_files.SYSTEM_FOLDER)):
-        fix += " In a conda environment, `conda install -c conda-forge ocl-icd-system` does it too."
     offer = f"It offers {', '.join(devices)}." if devices else "Loaded alone, it offers no device."
     if not devices:
-        fix += f" If it still offers none, its hardware is out of reach. {_CPU_DEVICE}"
+        fix += f" If it still offers none, its hardware is out of reach. {_cpu_device()}"
     if source:
         problem = f"The driver {library} is hidden from this environment: the loader does not read"
         return Finding("hidden-driver", f"{problem} {source}. {offer}", fix)

@@ -101,6 +101,10 @@ def registrations() -> list[Registration]:
         library = ""
         with suppress(OSError), file.open(errors="replace", newline="\n") as text:
             library = text.readline(4096).removesuffix("\n").replace("\0", "")
+        if library.startswith("$ORIGIN/"):  # Our wheel's entry, for a runtime that is optional.
+            library = os.path.normpath(file.parent / library.removeprefix("$ORIGIN/"))
+            if not os.path.isfile(library):
+                continue
         found.append(Registration(str(file), library, file in map(Path.resolve, read)))
     named = filter(None, os.environ.get("OCL_ICD_FILENAMES", "").split(os.pathsep))
     return found + [Registration("OCL_ICD_FILENAMES", library, False) for library in named]

@@ -53,6 +53,7 @@ def _answer(channel: Channel, probing: bool, wanted: str | None) -> None:
     sys.path.insert(0, "")  # As in a notebook, a file in this folder can hide a package.
     try:
         import pyopencl as cl
+        import pyopencl.version  # A folder of .icd files alone would pass for the package.
     except (ImportError, OSError) as error:
         channel.send(Survey("import", str(error)))
         return

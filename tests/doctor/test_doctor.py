@@ -1,10 +1,14 @@
+import ast
 import json
+import re
+import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from clawkit.doctor import driver_files
+from clawkit.doctor import causes, driver_files
 from clawkit.doctor.causes import findings
 from clawkit.doctor.diagnosis import Diagnosis
 from clawkit.doctor.survey import Survey
@@ -120,6 +124,35 @@ def test_a_library_without_an_icd_file_until_it_is_registered(machine):
     assert codes(Survey(devices=[GPU]), [GPU["key"]]) == []
     with pytest.raises(ClawkitError, match="no file"):
         driver_files.register(str(Path(machine, "absent.so")))
+
+
+@linux
+def test_the_command_for_a_system_loader_registers_the_driver(machine, monkeypatch):
+    monkeypatch.setattr(driver_files, "own_folder", lambda: None)
+    (machine / "system").rmdir()
+    library = machine / "env/lib/libnvidia-opencl.so.1"
+    library.touch()
+    (finding,) = findings(Survey(), lambda _: [GPU["key"]])
+    (command,) = re.findall("`(.*?)`", finding.fix)
+    subprocess.run(f'sudo() {{ "$@"; }}; {command}', shell=True, check=True)
+    assert [(e.library, e.read) for e in driver_files.registrations()] == [(str(library), True)]
+
+
+@linux
+def test_a_placeholder_in_an_icd_file_is_never_offered(machine):
+    (machine / "elsewhere").mkdir()
+    (machine / "elsewhere/intel.icd").write_text("/placeholder/lib/libintelocl.so\n")
+    (machine / "env/lib/libintelocl.so").touch()
+    with patch.object(driver_files, "_OTHER_FOLDERS", [machine / "elsewhere"]):
+        (finding,) = findings(Survey(), lambda _: [CPU["key"]])
+    assert f"--register {machine}/env/lib/libintelocl.so`" in finding.fix
+
+
+def test_every_command_comes_from_the_module_that_the_install_tests_run():
+    tree = ast.parse(Path(causes.__file__).read_text(encoding="utf-8"))
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        code = ast.unparse(function.body[bool(ast.get_docstring(function)) :])
+        assert all(quoted.startswith("{commands.") for quoted in re.findall("`(.*?)`", code))
 
 
 def test_wsl_is_named_unless_a_gpu_works(machine, monkeypatch):

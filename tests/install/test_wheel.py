@@ -1,9 +1,7 @@
 """The course, installed away from its checkout."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 import venv
@@ -11,32 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from clawkit import paths
+import start
+from tests.install.installing import call, wheel
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="assumes a venv's bin folder")
-
-
-def call(*command, cwd=None):
-    hidden = ("PYTHONPATH", "CLAWKIT_COURSE")
-    env = {name: value for name, value in os.environ.items() if name not in hidden}
-    done = subprocess.run(command, capture_output=True, text=True, env=env, cwd=cwd)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    root = tmp_path_factory.mktemp("source")
-    for name in ("clawkit", "kernels", "data", "notebooks", "docs"):
-        shutil.copytree(paths.ASSETS / name, root / name, ignore=shutil.ignore_patterns("*.pyc"))
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(paths.ASSETS / name, root)
-    return root
-
-
-def wheel(source):
-    call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=source)
-    return str(next(source.glob("dist/*.whl")))
 
 
 def git_url(source):
@@ -45,7 +21,8 @@ def git_url(source):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for step in ("init", "add .", "commit --allow-empty --no-gpg-sign --no-verify -m course"):
         call(*git, *step.split(), cwd=source)
-    return f"git+{source.as_uri()}"
+    # pip 23.2 refuses "git+file:///" after a name, for its lack of a host.
+    return f"clawkit[intel] @ git+file://localhost{source.as_uri().removeprefix('file://')}"
 
 
 def check_course(prefix, source, cwd):
@@ -79,17 +56,11 @@ def test_installed_beside_this_environments_libraries(make, source, tmp_path):
 
 
 @pytest.mark.full
-def test_the_wheel_in_a_clean_environment(source, tmp_path):
-    """Only the declared dependencies, from the package index, and a first lesson run on them."""
-    prefix = tmp_path / "venv"
-    venv.create(prefix, symlinks=True, with_pip=True)
-    call(prefix / "bin" / "pip", "install", "--no-compile", wheel(source), cwd=tmp_path)
-    check_course(prefix, source, tmp_path)
-    clawkit = prefix / "bin" / "clawkit"
-    drivers = [os.environ.get("CLAWKIT_TEST_INTEL_ICD"), *Path(sys.prefix).glob("lib/libpocl.so*")]
-    driver = next(filter(None, drivers), None)
-    assert json.loads(
-        call(clawkit, "doctor", "--json", *(["--register", driver] if driver else []), cwd=tmp_path)
-    )["ok"]
-    call(clawkit, "refresh", "00", "--out", tmp_path / "ran", cwd=tmp_path)
+@pytest.mark.skipif(not start.HAS_INTEL_RUNTIME, reason="Intel's runtime is for x86-64")
+def test_with_intels_packages_a_lesson_runs_with_no_further_step(bare_venv, source, tmp_path):
+    clawkit, intel = bare_venv / "bin" / "clawkit", ["--device", "Intel(R) OpenCL"]
+    call(clawkit, "refresh", "00", "--out", tmp_path / "ran", *intel, cwd=tmp_path)
     assert "image/png" in (tmp_path / "ran" / "00_start_here.ipynb").read_text()
+    report = json.loads(call(clawkit, "doctor", "--json", *intel, cwd=tmp_path))
+    assert [found for found in report["findings"] if "intel" in found["problem"].lower()] == []
+    check_course(bare_venv, source, tmp_path)

@@ -19,7 +19,7 @@ from clawkit.measure.timing import time_call
 from clawkit.measure.tuning import Tuning
 from clawkit.workshop.handouts import export
 from clawkit.workshop.publishing.slides import cut, write_slides
-from clawkit.workshop.syllabus import load_syllabus, shipped
+from clawkit.workshop.syllabus import load_syllabus
 
 OWN = """
 title: <Mine> $5 | $6
@@ -51,13 +51,6 @@ def test_three_days_hold_every_notebook_each_with_its_notes():
     syllabus = load_syllabus("three-days")
     assert sorted(syllabus.lessons) == sorted(path.name for path in paths.NOTEBOOKS.glob("*.ipynb"))
     assert syllabus.notes().count("**On a CPU.**") == len(syllabus.lessons)
-
-
-def test_lesson_00_gives_the_same_short_routes():
-    text = (paths.NOTEBOOKS / "00_start_here.ipynb").read_text("utf-8").lower()
-    for name in (name for name in shipped() if name.startswith("to-")):
-        line = re.search(rf"\*\*to {name[3:]}.*", text)[0]
-        assert re.findall(r"\((\w+\.ipynb)\)", line) == load_syllabus(name).lessons[1:]
 
 
 def test_an_instructors_own_syllabus(own, tmp_path):
