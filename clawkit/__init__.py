@@ -21,7 +21,7 @@ _HOMES = {
     "list_devices": "devices.discovery",
     "choose_device": "devices.selection",
     "Requirements": "devices.requirements",
-    "explain_error": "runtime.errors",
+    "explain_error": "runtime.error_codes",
     "make_queue": "runtime.queues",
     "to_device": "runtime.buffers",
     "from_device": "runtime.buffers",
@@ -33,7 +33,7 @@ _HOMES = {
     "wait": "runtime.events",
     "time_launch": "measure.timing",
     "time_call": "measure.timing",
-    "sweep": "measure.sweeping",
+    "sweep": "measure.sweep",
     "recorded": "learn.recordings.stored",
     "beside": "view.figures.sweeps",
     "table": "view.tables",
@@ -62,5 +62,5 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: Any) -> None:
     """`%load_ext clawkit`: the figure style, displays for measurements, and the cell magic."""
-    import_module("clawkit.view.display").register(shell)
+    import_module("clawkit.view.notebook_display").register(shell)
     import_module("clawkit.learn.notebook").register(shell)

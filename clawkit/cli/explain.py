@@ -14,7 +14,7 @@ from clawkit.cli.options import echo_json, json_option
 @json_option
 def command(code: tuple[str, ...], as_json: bool) -> None:
     """Explain an OpenCL error: CODE is a number, a name or a message. Without one, list all."""
-    from clawkit.runtime.errors import error_codes, explain_error
+    from clawkit.runtime.error_codes import error_codes, explain_error
 
     entries = [explain_error(" ".join(code))] if code else error_codes()
     if as_json:

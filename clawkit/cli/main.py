@@ -13,7 +13,7 @@ import click
 
 from clawkit import __version__
 from clawkit.errors import ClawkitError
-from clawkit.runtime.errors import as_clawkit_error
+from clawkit.runtime.error_codes import as_clawkit_error
 
 
 class _Commands(click.Group):

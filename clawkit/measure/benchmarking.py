@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,11 +41,6 @@ def verify(name: str, got: np.ndarray, wanted: np.ndarray) -> None:
             f"The kernel {name} gave wrong results on this device, so it was not timed.",
             "Run `clawkit doctor`, and try another driver or device.",
         )
-
-
-def per(timing: Timing, count: float) -> Timing:
-    """The time for one of the `count` steps that a run made."""
-    return replace(timing, samples_seconds=tuple(s / count for s in timing.samples_seconds))
 
 
 def as_sweep(

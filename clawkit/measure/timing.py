@@ -5,7 +5,7 @@ from __future__ import annotations
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import psutil
@@ -85,6 +85,11 @@ class Timing(Measurement):
         text += "".join(f", {format_number(rate)} {unit}" for unit, rate in rates.items() if rate)
         text += f" (median of {len(self.samples_seconds)}, {self.clock} clock)"
         return text + ("; disturbed by other work on this machine" if self.disturbed else "")
+
+
+def per(timing: Timing, count: float) -> Timing:
+    """The time for one of the `count` steps that a run made."""
+    return replace(timing, samples_seconds=tuple(s / count for s in timing.samples_seconds))
 
 
 def format_seconds(seconds: float) -> str:

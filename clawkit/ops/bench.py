@@ -15,11 +15,10 @@ import pyopencl as cl
 
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
-from clawkit.measure.benchmarking import per
 from clawkit.measure.hardware.roofline import Roofs, measure_roofs
 from clawkit.measure.results import Measurement
 from clawkit.measure.sweep import Point, Sweep
-from clawkit.measure.timing import Timing, time_call
+from clawkit.measure.timing import Timing, per, time_call
 from clawkit.measure.turns import pooled, take_turns
 from clawkit.ops.job import Job, split_choice
 from clawkit.ops.ladder import Config

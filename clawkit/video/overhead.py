@@ -11,8 +11,7 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.errors import ClawkitError
-from clawkit.measure.sweep import Sweep
-from clawkit.measure.sweeping import sweep
+from clawkit.measure.sweep import Sweep, sweep
 from clawkit.video.frames import FrameSize, noise_frames
 from clawkit.video.pipeline import FramePipeline
 from clawkit.video.reference import expected_residuals

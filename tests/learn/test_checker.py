@@ -12,13 +12,13 @@ from clawkit.learn.checking import kernel_answers
 from clawkit.learn.checking.causes import likely_cause
 from clawkit.learn.checking.checker import check, read_answer, tidy
 from clawkit.learn.checking.comparison import compare
+from clawkit.learn.checking.element_map import ElementMap
 from clawkit.learn.spec import Case, Out
 from clawkit.measure.any_kernel.run_in_worker import simulate_kernel
 from clawkit.measure.timing import Timing
 from clawkit.runtime.isolation import worker
 from clawkit.runtime.isolation.launch import poison
 from clawkit.runtime.isolation.oclgrind import find_oclgrind
-from clawkit.view.figures.mismatch import ElementMap
 
 SAXPY, GROUP_SUM, HOST = map(find_exercise, ("saxpy", "group_sum", "plug_the_leak"))
 needs_oclgrind = pytest.mark.skipif(find_oclgrind() is None, reason="needs Oclgrind")

@@ -4,7 +4,7 @@ import pyopencl as cl
 import pytest
 
 from clawkit.errors import ClawkitError
-from clawkit.runtime.errors import as_clawkit_error, error_codes, explain_error
+from clawkit.runtime.error_codes import as_clawkit_error, error_codes, explain_error
 
 
 def test_every_code_that_pyopencl_knows_is_explained_under_its_name():

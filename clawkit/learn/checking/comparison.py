@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from clawkit.learn.checking.element_map import UNWRITTEN, WRONG, ElementMap
 from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import Case, Out
 from clawkit.runtime.isolation.launch import Image, as_size, poison
-from clawkit.view.figures.mismatch import UNWRITTEN, WRONG, ElementMap
 
 _RTOL = {2: 2e-3, 4: 1e-4, 8: 1e-10}
 

@@ -19,7 +19,7 @@ from clawkit.errors import ClawkitError
 from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import HostExercise, WrongAnswer
 from clawkit.runtime.building.buildlog import excerpt
-from clawkit.runtime.errors import explain_error
+from clawkit.runtime.error_codes import explain_error
 from clawkit.runtime.isolation.launch import Failure
 from clawkit.runtime.isolation.worker import BUILD_SECONDS, worker_for
 from clawkit.runtime.queues import make_queue

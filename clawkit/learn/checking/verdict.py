@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from dataclasses import dataclass, field
 
-from clawkit.view.figures.mismatch import ElementMap
+from clawkit.learn.checking.element_map import ElementMap
 from clawkit.view.html import render
 
 __all__ = ["Verdict"]

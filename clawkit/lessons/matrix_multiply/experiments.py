@@ -7,8 +7,7 @@ import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
 from clawkit.learn.recordings.registry import experiment
-from clawkit.measure.sweep import Sweep
-from clawkit.measure.sweeping import sweep
+from clawkit.measure.sweep import Sweep, sweep
 from clawkit.ops.bench import against_peers
 from clawkit.ops.job import Job
 from clawkit.ops.ladder import Launch
