@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import clawkit as ck
+from clawkit.devices.discovery import device_kind
+from clawkit.runtime.isolation.launch import by
 
 # `lie` makes the result depend on the group size.
 SOURCE = """kernel void k(global float *out, local float *unused, int nx, int ny, int nz, int lie)
@@ -38,6 +40,18 @@ def test_a_sweep_checks_and_times_every_legal_size(queue, size):
     assert times[explorer.best] == min(times.values())
     assert explorer._image.value != first and explorer._button.description == "Sweep"
     assert explorer._repr_mimebundle_()["image/png"]
+    assert explorer._repr_mimebundle_()["text/plain"] == "<work-group explorer: k>"
+    assert f"groups of {by(explorer._chosen)}:" in explorer._status.value
+
+
+def test_a_sweep_waits_out_an_endless_loop_only_once(queue):
+    if device_kind(queue.device) != "cpu":
+        pytest.skip("only a CPU device is sure to survive")
+    endless = "kernel void k(volatile global int *x) { while (x[0] == 0) x[1] = 1; }"
+    options = {"device": queue, "simulate": False, "deadline_seconds": 2}
+    explorer = ck.explore(endless, 8, np.zeros(2, np.int32), **options).sweep()
+    assert len(explorer.trials) == 1 and "#1, " in explorer._status.value
+    assert "failed: hang" in explorer._repr_mimebundle_()["text/plain"]
 
 
 def test_only_legal_sizes_are_offered_and_the_rest_explained(queue):
@@ -56,6 +70,7 @@ def test_a_wrong_result_is_shown_and_never_the_best(queue, given):
     settle(explorer)
     assert "does not match" in explorer._status.value and "out[0] is 1.0" in explorer._status.value
     assert explorer.trials[(2,)].timing is None and explorer.sweep().best != (2,)
+    assert "failed: wrong" in explorer._repr_mimebundle_()["text/plain"]
 
 
 def test_the_expected_result_may_depend_on_the_size(queue):

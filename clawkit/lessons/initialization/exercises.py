@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pyopencl as cl
@@ -39,9 +40,18 @@ def check_second_queue(answer: Answer, queue: cl.CommandQueue, rng: np.random.Ge
     expect(np.array_equal(from_device(second, to_device(first, x)), x), "It cannot read a buffer.")
 
 
+class _Imagined(SimpleNamespace):
+    """A device that answers a query as an attribute, or through `get_info`, as a real one does."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+    def get_info(self, query: int) -> Any:
+        return getattr(self, cl.device_info.to_string(query).lower())
+
+
 def _imagined_machine(rng: np.random.Generator) -> list[list[SimpleNamespace]]:
     def device(name: str) -> SimpleNamespace:
-        return SimpleNamespace(
+        return _Imagined(
             name=name,
             available=1,
             compiler_available=int(rng.random() < 0.8),
@@ -89,8 +99,6 @@ def check_best_device(answer: Answer, queue: cl.CommandQueue, rng: np.random.Gen
 
 def _with_a_pause_before_each_launch() -> Any:
     """Widens the gap between setting arguments and launching, where a thread can be overtaken."""
-    from unittest import mock
-
     enqueue = cl.enqueue_nd_range_kernel
 
     def paused(*arguments: Any, **options: Any) -> cl.Event:
@@ -142,8 +150,7 @@ def best_device(platforms, measure):
     fit = [
         d
         for d in devices
-        if d.available and d.compiler_available
-        if d.image_support and d.max_work_group_size >= 256
+        if d.compiler_available and d.image_support and d.max_work_group_size >= 256
     ]
     return max(fit, key=measure, default=None)
 """

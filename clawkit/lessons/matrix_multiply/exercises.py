@@ -92,7 +92,7 @@ EXERCISES = [
         "column's elements in different banks.",
         cases=tiled_gram_cases,
         require={
-            r"(__)?local": "Share the tiles through local memory.",
+            r"\b(__)?local\b": "Share the tiles through local memory.",
             r"\bbarrier\s*\(": "Share the tiles through local memory, with barriers.",
         },
     ),

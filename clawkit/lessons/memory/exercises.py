@@ -6,13 +6,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pyopencl as cl
 
+from clawkit.learn.checking.call_log import spy
 from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
+from clawkit.runtime.buffers import from_device
+from clawkit.runtime.building.programs import build_kernel
 
 
 def five_taps_cases(rng: np.random.Generator) -> Iterator[Case]:
     for n, group in [(1, 1), (2, 8), (5, 4), (61, 16), (64, 32), (65, 64), (100_003, 128)]:
-        x, weights = rng.uniform(0.5, 2, n).astype(np.float32), rng.random(5, np.float32) + 0.1
+        x = (rng.uniform(0.5, 2, n) * rng.choice([-1, 1], n)).astype(np.float32)
+        weights = (rng.uniform(0.1, 1, 5) * [1, -1, 1, 1, -1]).astype(np.float32)
         padded = np.pad(x.astype(float), 2, "edge")
         mistakes = {
             "The weights are applied in reverse order.": np.convolve(padded, weights, "valid"),
@@ -20,15 +25,11 @@ def five_taps_cases(rng: np.random.Generator) -> Iterator[Case]:
                 np.pad(x, 2), weights, "valid"
             ),
         }
-        out = Out(np.correlate(padded, weights, "valid"), mistakes=mistakes)
+        out = Out(np.correlate(padded, weights, "valid"), atol=1e-5, mistakes=mistakes)
         yield Case({"x": x, "weights": weights, "y": out, "n": n}, n, group)
 
 
 def check_snapshot(snapshot: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:
-    import pyopencl as cl
-
-    from clawkit.runtime.buffers import from_device
-
     for n in (1, 1009, 4096):
         x = rng.random(n, np.float32)
         taken = x.copy()
@@ -36,7 +37,8 @@ def check_snapshot(snapshot: Callable[..., Any], queue: Any, rng: np.random.Gene
         expect(isinstance(buffer, cl.Buffer), "Return the buffer.")
         expect(buffer.size == x.nbytes, f"The buffer has {buffer.size} bytes, not {x.nbytes}.")
         expect(
-            not buffer.flags & cl.mem_flags.USE_HOST_PTR or buffer.hostbuf is not x,
+            not buffer.flags & cl.mem_flags.USE_HOST_PTR
+            or not np.shares_memory(np.asarray(buffer.hostbuf), x),
             "The buffer lives in the caller's array, which the caller is about to overwrite.",
         )
         x[:] = -1
@@ -46,11 +48,6 @@ def check_snapshot(snapshot: Callable[..., Any], queue: Any, rng: np.random.Gene
 
 
 def check_stay_resident(run: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:
-    import pyopencl as cl
-
-    from clawkit.learn.checking.call_log import spy
-    from clawkit.runtime.building.programs import build_kernel
-
     smooth = build_kernel(queue, "memory/memory.cl", "smooth")
 
     def step(source: Any, target: Any) -> None:
@@ -58,7 +55,7 @@ def check_stay_resident(run: Callable[..., Any], queue: Any, rng: np.random.Gene
         smooth(queue, (8, 8, 8), None, source, target, np.int32(8))
 
     for steps in (6, 7, 1, 0):
-        volume = rng.random((8, 8, 8), np.float32)
+        volume = rng.standard_normal((8, 8, 8), np.float32)
         given = wanted = volume.copy()
         for _ in range(steps):
             around = sum(np.roll(wanted, by, axis) for axis in range(3) for by in (-1, 1))
@@ -117,6 +114,7 @@ EXERCISES = [
         solution=_SNAPSHOT,
         wrong={
             "caller's array": _SNAPSHOT.replace("COPY_HOST_PTR", "USE_HOST_PTR"),
+            "about to overwrite": _SNAPSHOT.replace("COPY_", "USE_").replace("=x", "=x[:]"),
             "allowed to write": _SNAPSHOT.replace("READ_ONLY", "READ_WRITE"),
         },
     ),

@@ -11,7 +11,7 @@ from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
 
 
 def _gains_case(rng: np.random.Generator, n: int, group: tuple[int, int]) -> Case:
-    image, gain = rng.random((n, n), np.float32) + 0.5, rng.random(n, np.float32) + 0.5
+    image, gain = rng.standard_normal((n, n), np.float32), rng.standard_normal(n, np.float32)
     mistakes = {"The gains are applied to columns, not to rows.": image * gain}
     out = Out(image * gain[:, None], mistakes=mistakes)
     return Case({"image": image, "gain": gain, "out": out, "n": n}, (n, n), group)
@@ -34,6 +34,9 @@ def check_bank_turns(turns: Callable[..., Any], queue: Any, rng: np.random.Gener
         (32 * lanes, 32, "The busiest bank sets the time."),
         (lanes, 16, "The number of banks is an argument."),
         (0 * lanes, 32, "Work-items that read the same word share one turn."),
+        (lanes[:1], 32, "There may be any number of work-items."),
+        (np.arange(64), 1, "There may be any number of work-items."),
+        (7 * lanes + 2**20, 7, "The number of banks need not be a power of two."),
         *((rng.integers(0, 200, 32), banks, "Count distinct words.") for banks in (8, 16, 32)),
     ]
     for words, banks, reminder in patterns:
@@ -48,7 +51,7 @@ def check_bank_turns(turns: Callable[..., Any], queue: Any, rng: np.random.Gener
 def four_at_once_cases(rng: np.random.Generator) -> Iterator[Case]:
     sizes = [(1, 1), (3, 8), (4, 1), (7, 2), (62, 4), (64, 16), (257, 64), (100_003, 128)]
     for n, group in sizes:
-        x = rng.uniform(0.5, 2, n).astype(np.float32)
+        x = (rng.uniform(0.5, 9, n) * np.resize([-1, 1, 1], n)).astype(np.float32)
         yield Case({"x": x, "y": Out(x * x + 1), "n": n}, -(-n // 4), group)
 
 

@@ -68,7 +68,9 @@ EXERCISES = [
         "global memory, where the exchange happens. Even so it orders one work-group only, which "
         "is why nobody looks across the group's edge.",
         cases=pass_left_cases,
-        require={r"barrier": "Hand the squares over through `squares`, with a barrier."},
+        require={
+            r"\b(work_group_)?barrier\b": "Hand the squares over through `squares`, with a barrier."
+        },
     ),
     KernelExercise(
         name="running_total",
@@ -87,6 +89,8 @@ EXERCISES = [
         "write, a barrier, a read and a barrier. Leaving out the second barrier often works on a "
         "GPU for groups no larger than a warp, but that is nowhere promised.",
         cases=running_total_cases,
-        require={r"barrier": "Exchange the values through `scratch`, with barriers."},
+        require={
+            r"\b(work_group_)?barrier\b": "Exchange the values through `scratch`, with barriers."
+        },
     ),
 ]

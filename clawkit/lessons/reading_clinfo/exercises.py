@@ -13,7 +13,7 @@ from clawkit.learn.spec import Case, HostExercise, KernelExercise, Out, expect
 
 def any_group_cases(rng: np.random.Generator) -> Iterator[Case]:
     for n, group in [(1, 1), (7, 1), (61, 8), (130, 64), (257, 256), (100_003, 32), (9001, 1024)]:
-        x = rng.uniform(1, 2, n).astype(np.float32)
+        x = (rng.uniform(1.5, 90, n) * np.resize([-1, 1, 0.01], n)).astype(np.float32)
         yield Case({"x": x, "y": Out(x * x.astype(float)), "n": n}, n, group)
 
 
@@ -45,6 +45,13 @@ def check_largest_tile(tile: Callable[..., Any], _queue: object, _rng: object) -
         (1024, (1024, 1024, 64), 16384, 17, 16),
         (1024, (1024, 8, 8), 32768, 1, 8),
         (1024, (1024, 1, 1), 32768, 1, 1),
+        (1024, (8, 1024, 1024), 32768, 1, 8),
+        (1024, (1024, 1024, 1), 32768, 1, 32),
+        (1023, (1023, 1023, 64), 32768, 1, 16),
+        (1024, (1024, 31, 64), 32768, 1, 16),
+        (1024, (1024, 1024, 64), 4 * 34**2, 1, 32),
+        (1024, (1024, 1024, 64), 4 * 38**2 - 1, 3, 16),
+        (4, (4, 4, 4), 1024, 3, 2),
         (1, (1, 1, 1), 1024, 3, 1),
     ]
     for limit, sizes, local, halo, best in devices:

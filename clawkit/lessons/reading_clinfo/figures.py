@@ -14,7 +14,9 @@ from clawkit.devices.reports.catalogue import place_report
 from clawkit.devices.reports.clinfo import parse_with_notes
 from clawkit.devices.reports.device_report import DeviceReport
 from clawkit.devices.reports.explain import explain
+from clawkit.devices.reports.peak import estimate_peak
 from clawkit.errors import ClawkitError
+from clawkit.storage import MAX_BYTES, decode
 from clawkit.view.html import fragment
 from clawkit.view.style import LIVE, MUTED, RECORDED, new_figure, plain
 from clawkit.view.tables import Table, table
@@ -34,6 +36,8 @@ def compare_devices(*reports: DeviceReport) -> Table:
         for lines in zip(*map(explain, reports), strict=True)
         if any(line.value is not None for line in lines)
     ]
+    if any(peaks := [estimate_peak(report) for report in reports]):
+        rows.append(["Lanes on paper", *(peak and f"{peak.lanes}: {peak.why}" for peak in peaks)])
     rows.append(["Among others", *(str(place_report(report) or "–") for report in reports)])
     return table(["", *(report.title for report in reports)], rows)
 
@@ -50,13 +54,19 @@ class PasteBox:
         )
         self.keep = ipywidgets.Button(description="Keep, paste another", layout={"width": "auto"})
         self.reset = ipywidgets.Button(description="Start again")
+        self.upload = ipywidgets.FileUpload(description="Upload", layout={"width": "auto"})
         self.result = ipywidgets.HTML(layout={"overflow": "auto"})
         self.text.observe(lambda _: self._show(), "value")
         self.keep.on_click(lambda _: self._restart(self.devices))
         self.reset.on_click(lambda _: self._restart(self._given))
-        buttons = ipywidgets.HBox([self.keep, self.reset])
+        self.upload.observe(self._take_upload, "value")
+        buttons = ipywidgets.HBox([self.upload, self.keep, self.reset])
         self.widget = ipywidgets.VBox([self.text, buttons, self.result])
         self._show()
+
+    def _take_upload(self, _change: object) -> None:
+        for file in self.upload.value:
+            self.text.value = decode(bytes(file.content[: MAX_BYTES + 1]))
 
     def _restart(self, kept: list[DeviceReport]) -> None:
         self._kept = list(kept)
@@ -71,6 +81,9 @@ class PasteBox:
                 pasted, notes = parse_with_notes(self.text.value)
                 if not pasted:
                     notes.append("That report has no device; `clawkit doctor` there says why.")
+                notes += [
+                    f"{one.title} is in the table already." for one in pasted if one in self._kept
+                ]
             except ClawkitError as error:
                 notes = [error.cause, error.remedy]
         self.devices = list(dict.fromkeys(self._kept + pasted))  # Identical cards share a column.

@@ -19,6 +19,7 @@ _SHAPES = [
     (3, 97, 16),
     (701, 1021, 128),
 ]
+_LARGEST = np.finfo(np.float32).max
 
 
 def _case(x: np.ndarray, name: str, out: Out, group: int) -> Case:
@@ -28,8 +29,9 @@ def _case(x: np.ndarray, name: str, out: Out, group: int) -> Case:
 
 def row_max_cases(rng: np.random.Generator) -> Iterator[Case]:
     for rows, n, group in _SHAPES:
-        x = rng.standard_normal((rows, n), np.float32)
+        x = rng.standard_normal((rows + 4, n), np.float32)
         x[::2] -= 10
+        x[-4, 0], x[-3, -1], x[-2], x[-1] = 50, _LARGEST, -_LARGEST, -3e38 + 1e36 * abs(x[-1]) / 20
         mistakes = {
             "Rows of negative numbers give 0: start from -INFINITY.": np.maximum(x.max(axis=1), 0),
             "Only the first element of each work-item is seen: loop.": x[:, :group].max(axis=1),
@@ -39,11 +41,14 @@ def row_max_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 def safe_softmax_cases(rng: np.random.Generator) -> Iterator[Case]:
     for rows, n, _ in _SHAPES:
-        x = (rng.normal(size=(rows, n)) + rng.choice([-500, 500], (rows, 1))).astype(np.float32)
-        x[-1, n // 2] += 200 * (rows > 2)
+        offsets = np.resize([500, -500, 0, 20_000, -20_000, 3e38, -3e38], rows + 8)
+        x = (rng.normal(size=(rows + 8, n)) + offsets[:, None]).astype(np.float32)
+        x[2, -1] += 900  # One score may tower over the rest, at either end.
+        x[7, 0] += 900
+        x[8] = rng.choice([-_LARGEST, _LARGEST], n)
         e = np.exp(x.astype(float) - x.max(axis=1, keepdims=True))
         out = Out(e / e.sum(axis=1, keepdims=True), atol=1e-9)
-        yield Case({"x": x, "y": out, "rows": rows, "n": n}, rows, 8)
+        yield Case({"x": x, "y": out, "rows": len(x), "n": n}, len(x), 8)
 
 
 def row_variance_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -59,7 +64,8 @@ EXERCISES = [
         name="row_max",
         title="Loop, then tree",
         task="Write the largest value of each row to `top`. One work-group takes one row of `n` "
-        "floats; its size is a power of two, and may be more or less than `n`. The tree is given.",
+        "floats, which may have any finite value. The group's size is a power of two, and may be "
+        "more or less than `n`. The tree is given.",
         hints=[
             "Work-item `me` looks at elements `me`, `me + size`, `me + 2 * size` and so on.",
             "A work-item with no element still takes part in the tree. Which starting value can "

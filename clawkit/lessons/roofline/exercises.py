@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from numbers import Real
 from typing import Any
 
@@ -36,23 +37,25 @@ def check_best_seconds(best: Callable[..., Any], _queue: object, rng: np.random.
 
 
 def three_in_one_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for n, group in _SIZES:
-        x, skip = rng.standard_normal((2, n), np.float32)
-        a, b = np.float32(rng.uniform(1.5, 3)), np.float32(rng.uniform(0.2, 0.9))
+    for (n, group), sign in zip(_SIZES, cycle([1, -1])):
+        x, skip = 5 * rng.standard_normal((2, n), np.float32)
+        a, b = (sign * rng.uniform([1.5, 0.2], [3, 0.9])).astype(np.float32)
         scaled = a * x.astype(float) + b
         mistakes = {
             "The skip is added after the clamp, not before it.": np.maximum(scaled + skip, 0),
             "Negative values are never clamped to zero.": scaled + skip,
         }
-        out = Out(np.maximum(scaled, 0) + skip, mistakes=mistakes)
+        out = Out(np.maximum(scaled, 0) + skip, atol=2e-5, mistakes=mistakes)
         yield Case({"x": x, "skip": skip, "y": out, "a": a, "b": b, "n": n}, n, group)
 
 
 def _polynomial_case(rng: np.random.Generator, n: int, group: int) -> Case:
-    x = rng.uniform(0.5, 1.5, n).astype(np.float32)
-    c = rng.uniform(0.5, 2, 8).astype(np.float32)
+    x = (rng.uniform(0.5, 1.5, n) * rng.choice([-1, 1], n)).astype(np.float32)
+    x[1:3] = [0, -30][: n - 1]
+    c = (rng.uniform(0.5, 2, 8) * rng.permutation([-1, 1] * 4)).astype(np.float32)
     mistakes = {"The coefficients are reversed: c[0] is the constant.": np.polyval(c, x)}
-    out = Out(np.polyval(c[::-1], x.astype(float)), mistakes=mistakes)
+    allowed = 1e-5 * np.polyval(abs(c[::-1]), abs(x))
+    out = Out(np.polyval(c[::-1], x.astype(float)), rtol=0, atol=allowed, mistakes=mistakes)
     return Case({"x": x, "c": c, "y": out, "n": n}, n, group)
 
 

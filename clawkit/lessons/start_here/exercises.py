@@ -15,6 +15,7 @@ from clawkit.runtime.building.programs import build_kernel
 def fahrenheit_cases(rng: np.random.Generator) -> Iterator[Case]:
     for n, group in [(13, 1), (1, 1), (63, 7), (64, 32), (65, 13), (100_003, 1), (65_536, 64)]:
         c = rng.uniform(-60, 60, n).astype(np.float32)
+        c[1:5] = [0, -273.15, 5505, -40][: n - 1]
         exact = c.astype(float)
         mistakes = {
             "Step 2 is missing: c is still 0, so every result is 32.": np.full(n, 32.0),
@@ -30,7 +31,7 @@ def fahrenheit_cases(rng: np.random.Generator) -> Iterator[Case]:
 def times_table_cases(rng: np.random.Generator) -> Iterator[Case]:
     shapes = [(5, 3, (1, 1)), (1, 1, (1, 1)), (7, 17, (7, 1)), (16, 8, (8, 4)), (641, 358, (1, 2))]
     for width, height, group in shapes:
-        across, down = (rng.uniform(1, 9, n).astype(np.float32) for n in (width, height))
+        across, down = (rng.uniform(-9, 9, n).astype(np.float32) for n in (width, height))
         mistakes = {"The two numbers are added, not multiplied.": np.add.outer(down, across)}
         table = Out(np.outer(down, across), mistakes=mistakes)
         arguments = {"across": across, "down": down, "table": table, "width": width}

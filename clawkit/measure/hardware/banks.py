@@ -9,8 +9,7 @@ import numpy as np
 import pyopencl as cl
 
 from clawkit.measure.benchmarking import by_kind, floor_seconds, verify
-from clawkit.measure.sweep import Sweep
-from clawkit.measure.sweeping import sweep
+from clawkit.measure.sweep import Sweep, sweep
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel
 from clawkit.runtime.ranges import group_size

@@ -27,6 +27,8 @@ from clawkit.view.widgets.still_picture import widget_bundle
 
 __all__ = ["Explorer", "explore"]
 
+_FAULTS = {"wrong", "hang", "crash", *BUGS}
+
 
 class Explorer:
     """What `explore` returns. `trials` holds each size tried, and `failure` what stopped it all."""
@@ -65,7 +67,9 @@ class Explorer:
         if self.failure:
             raise ClawkitError(str(self.failure), "Mend the kernel, and explore it again.")
         size = checked_size(group)
-        trial = self._search.measure(size)
+        return self._show(size, self._search.measure(size))
+
+    def _show(self, size: Size, trial: Trial) -> Trial:
         self._count += 1
         self._image.value = group_chart(self._search, size)
         first = self._search.reference_group
@@ -81,11 +85,13 @@ class Explorer:
 
     def sweep(self) -> Explorer:
         """Measure every legal size now. Returns the explorer, to end a cell with."""
-        if not self.failure:
-            for group in self._search.legal:
-                if not self._search.measure(group).timing and self._hung(group):
-                    break
-            self.measure(self._chosen if self._chosen in self._search.legal else self._search.start)
+        if self.failure or any(map(self._hung, self.trials)):
+            return self
+        for group in self._search.legal:
+            if not (trial := self._search.measure(group)).timing and self._hung(group):
+                self._show(group, trial)
+                return self
+        self.measure(*self._at_the_sliders or [self._search.start])
         return self
 
     def _hung(self, group: Size) -> bool:
@@ -106,8 +112,14 @@ class Explorer:
     def _chosen(self) -> Size:
         return tuple(slider.value for slider in self._sliders)
 
+    @property
+    def _at_the_sliders(self) -> list[Size]:
+        """Where a sweep ends, so that the chart's marker agrees with the sliders."""
+        return [self._chosen] if self._chosen in self._search.legal else []
+
     def _sweep_or_stop(self, _button: object) -> None:
-        self._request([] if self._button.description == "Stop" else self._search.legal)
+        rest = [] if self._button.description == "Stop" else self._search.legal
+        self._request(rest + self._at_the_sliders)
 
     def _request(self, groups: list[Size]) -> None:
         """Replace whatever is waiting, so that dragging builds no backlog."""
@@ -143,6 +155,8 @@ class Explorer:
         if self.failure:
             return widget_bundle(self.widget, str(self.failure))
         text = f"<work-group explorer: {self._search.compiled.name}>"
+        if kinds := {t.problem.partition(":")[0] for t in dict(self.trials).values()} & _FAULTS:
+            text += f" Some sizes failed: {', '.join(sorted(kinds))}."  # For nbval to see.
         return widget_bundle(self.widget, text, png=bytes(self._image.value))
 
 

@@ -1,4 +1,5 @@
 import pytest
+from traitlets import Bunch
 
 from clawkit.devices.origin import Origin
 from clawkit.devices.reports.clinfo import parse_clinfo, recorded_clinfo
@@ -27,6 +28,18 @@ def test_the_paste_box_adds_keeps_and_explains():
     box.reset.click()
     assert [device.name for device in box.devices] == ["Mine"]
     assert "not a clinfo" not in box.result.value
+
+
+def test_an_uploaded_report_is_read_as_a_pasted_one_and_a_known_device_is_named():
+    box = paste_box(parse_clinfo(recorded_clinfo())[1])
+    content = memoryview(recorded_clinfo().encode("utf-16"))
+    box.upload.value = [Bunch(name="report.txt", content=content)]
+    assert len(box.devices) == 2 and "HBM3 is in the table already" in box.result.value
+
+
+def test_the_table_says_why_a_published_peak_may_be_twice_the_paper_one():
+    card = DeviceReport(name="gfx1100", vendor="AMD", type="GPU", compute_units=48, clock_mhz=2500)
+    assert "may be double" in paste_box(card).result.value
 
 
 def test_a_diagram_shows_what_the_report_has():

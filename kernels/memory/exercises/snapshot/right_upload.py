@@ -1,0 +1,4 @@
+def snapshot(queue, x):
+    buffer = cl.Buffer(queue.context, cl.mem_flags.READ_ONLY, x.nbytes)
+    cl.enqueue_copy(queue, buffer, x)
+    return buffer
