@@ -99,6 +99,8 @@ def against_peers(job: Job, rung: str, note: str = "") -> Sweep:
     note += f" clawkit's rung is {rung}. Wall clock."
     if "PyTorch" in timings:
         note += f" PyTorch is eager and FP{8 * job.dtype.itemsize} unless its bar says otherwise."
+    if any("compiled" in name for name in timings):
+        note += " Compiled, it is replayed as a CUDA graph."
     points = tuple(Point(name, timing) for name, timing in timings.items())
     origin = Origin.of(job.device)
     return Sweep(origin, "Against the libraries", "library", "gflop_per_s", points, note.strip())
@@ -153,9 +155,14 @@ def _torch_peers(job: Job, left_out: dict[str, str]) -> dict[str, tuple[_Entrant
             set_precision()
             if "compiled" in name:
                 function = torch.compile(function, dynamic=False)
-            entrant = _Entrant(partial(function, torch, tensors), finish, set_precision)
-            if (result := entrant.call()) is not None:
-                peers[name] = entrant, result.cpu().numpy()
+            call: Callable[[], Any] = partial(function, torch, tensors)
+            if (result := call()) is None:
+                continue
+            if "compiled" in name:  # Its Python side takes longer than a short kernel does.
+                with torch.cuda.device(twins[0]), torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+                    result = call()
+                (call := graph.replay)()
+            peers[name] = _Entrant(call, finish, set_precision), result.cpu().numpy()
         except RuntimeError as error:  # Compiling needs Triton and a C compiler.
             left_out[name] = str(error).strip().partition("\n")[0]
     return peers

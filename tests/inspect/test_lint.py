@@ -156,6 +156,13 @@ def test_missing_tools_are_named(monkeypatch):
         lint_source(CLEAN)
 
 
+@pytest.mark.parametrize("text", ["", " \n\n", "// To do.\n"])
+def test_a_file_with_no_code_is_not_called_clean(text, tmp_path):
+    (tmp_path / "empty.cl").write_text(text)
+    with pytest.raises(ClawkitError, match="holds no code"):
+        lint_file(tmp_path / "empty.cl")
+
+
 def test_the_command(cli, tmp_path):
     (tmp_path / "good.cl").write_text(CLEAN)
     (tmp_path / "bad.cl").write_text(DIVERGENT)

@@ -1,6 +1,18 @@
 import pytest
 
+import clawkit as ck
 from clawkit.learn.course import lessons
+
+
+@pytest.fixture
+def recorded(request):
+    """The shipped recording of that name, of this folder's lesson."""
+    return lambda name: ck.recorded(f"{request.path.parent.name}.{name}")
+
+
+@pytest.fixture
+def roofs():
+    return ck.recorded("device.roofs")
 
 
 @pytest.fixture

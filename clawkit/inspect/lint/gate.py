@@ -16,6 +16,7 @@ from clawkit.inspect.lint.ir import Location, read_module
 from clawkit.inspect.lint.rules import check_functions
 from clawkit.inspect.offline_compiler import CompileError, Toolchain, find_toolchain
 from clawkit.runtime.building.buildlog import parse_build_log
+from clawkit.runtime.building.scanning import bare_code
 
 __all__ = ["Finding", "lint_file", "lint_source"]
 
@@ -36,6 +37,10 @@ def lint_file(
 ) -> list[Finding]:
     """The findings in one file. `defines` are `NAME` or `NAME=VALUE`; `allow` widens the list."""
     source = storage.read_text(path, MAX_SOURCE_BYTES)
+    if not bare_code(source).strip():
+        raise ClawkitError(
+            f"{path} holds no code, so nothing was checked.", "Save the kernel in it."
+        )
     return lint_source(source, defines, includes, allow, name=str(path))
 
 

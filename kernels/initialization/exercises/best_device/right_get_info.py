@@ -1,3 +1,6 @@
+import pyopencl as cl
+
+
 def best_device(platforms, measure):
     info, speeds = cl.device_info, {}
     for platform in platforms:

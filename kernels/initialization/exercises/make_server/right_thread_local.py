@@ -1,5 +1,8 @@
 import threading
 
+import numpy as np
+import pyopencl as cl
+
 
 def make_server(queue, program):
     own = threading.local()

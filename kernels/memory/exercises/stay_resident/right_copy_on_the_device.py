@@ -1,3 +1,8 @@
+import pyopencl as cl
+
+import clawkit as ck
+
+
 def stay_resident(queue, volume, step, steps):
     flags = cl.mem_flags.READ_WRITE
     now = cl.Buffer(queue.context, flags | cl.mem_flags.COPY_HOST_PTR, hostbuf=volume)

@@ -1,3 +1,7 @@
+import numpy as np
+import pyopencl as cl
+
+
 def stay_resident(queue, volume, step, steps):
     pair = [cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, volume.nbytes) for _ in range(2)]
     cl.enqueue_copy(queue, pair[0], volume)

@@ -1,3 +1,6 @@
+import numpy as np
+
+
 def largest_tile(report, halo):
     sides = 2 ** np.arange(12)
     legal = sides**2 <= report.max_work_group_size

@@ -1,3 +1,7 @@
+import numpy as np
+import pyopencl as cl
+
+
 def round_trip(queue, kernel, x):
     flags = cl.mem_flags
     x_d = cl.Buffer(queue.context, flags.READ_ONLY | flags.COPY_HOST_PTR, hostbuf=x)
