@@ -118,8 +118,9 @@ def _with_a_pause_before_each_launch() -> Any:
 
 def check_make_server(answer: Answer, queue: cl.CommandQueue, rng: np.random.Generator) -> None:
     program = build(queue, "initialization/churn.cl")
-    seeds, rounds = rng.integers(2**32, size=(12, 1), dtype=np.uint32), rng.integers(1, 99, 12)
-    buffers, references = ([to_device(queue, seed) for seed in seeds] for _ in range(2))
+    seeds, rounds = rng.integers(2**32, size=(12, 64), dtype=np.uint32), rng.integers(1, 99, 12)
+    parents, references = ([to_device(queue, seed) for seed in seeds] for _ in range(2))
+    buffers = [parent.get_sub_region(0, 4) for parent in parents]  # What follows shows an overrun.
     churn = cl.Kernel(program, "churn")
     for buffer, count in zip(references, rounds, strict=True):
         churn(queue, (1,), None, buffer, np.uint32(count))
@@ -129,9 +130,11 @@ def check_make_server(answer: Answer, queue: cl.CommandQueue, rng: np.random.Gen
         expect(callable(serve), "Return the function serve.")
         list(threads.map(serve, buffers, rounds.tolist()))
     results, wanted = (
-        [from_device(queue, b, dtype=np.uint32)[0] for b in bs] for bs in (buffers, references)
+        np.array([from_device(queue, b, dtype=np.uint32) for b in bs])
+        for bs in (parents, references)
     )
-    wrong = np.not_equal(results, wanted).sum()
+    expect((results == wanted)[:, 1:].all(), "The buffer holds one number: launch one work-item.")
+    wrong = (results != wanted).sum()
     expect(
         not wrong,
         f"{wrong} of 12 requests got a wrong answer. Between one thread's setting the arguments "

@@ -66,7 +66,7 @@ class PasteBox:
 
     def _take_upload(self, _change: object) -> None:
         for file in self.upload.value:
-            self.text.value = decode(bytes(file.content[: MAX_BYTES + 1]))
+            self.text.value = decode(bytes(file["content"][: MAX_BYTES + 1]))
 
     def _restart(self, kept: list[DeviceReport]) -> None:
         self._kept = list(kept)

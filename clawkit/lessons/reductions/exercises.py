@@ -41,11 +41,11 @@ def row_max_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 def safe_softmax_cases(rng: np.random.Generator) -> Iterator[Case]:
     for rows, n, _ in _SHAPES:
-        offsets = np.resize([500, -500, 0, 20_000, -20_000, 3e38, -3e38], rows + 8)
-        x = (rng.normal(size=(rows + 8, n)) + offsets[:, None]).astype(np.float32)
-        x[2, -1] += 900  # One score may tower over the rest, at either end.
-        x[7, 0] += 900
-        x[8] = rng.choice([-_LARGEST, _LARGEST], n)
+        offsets = np.resize([0, 0, 0, 0, 500, -500, 20_000, -20_000, 3e38, -3e38], rows + 11)
+        x = (rng.normal(size=(rows + 11, n)) + offsets[:, None]).astype(np.float32)
+        for row, column in enumerate([0, -1, n // 2 - 1, n // 2]):  # One may tower over the rest.
+            x[row, column] += 900
+        x[10] = rng.choice([-_LARGEST, _LARGEST], n)
         e = np.exp(x.astype(float) - x.max(axis=1, keepdims=True))
         out = Out(e / e.sum(axis=1, keepdims=True), atol=1e-9)
         yield Case({"x": x, "y": out, "rows": len(x), "n": n}, len(x), 8)

@@ -52,7 +52,7 @@ def notebook(tmp_path, queue, home, monkeypatch):
 
 
 def test_the_report_lists_what_was_checked_and_a_winning_baseline_once(notebook):
-    notebook.run("check tune finals report")
+    notebook.run("check guess place tune finals report")
     report = html.unescape(notebook["report"])
     assert report.count("(median of") == 1 and "tuned" not in report
     assert notebook["source"].strip() in report and "def problem(n):" in report
@@ -62,7 +62,7 @@ def test_the_report_lists_what_was_checked_and_a_winning_baseline_once(notebook)
 
 
 def test_no_report_follows_an_edit_until_it_is_measured(notebook):
-    notebook.run("check tune finals")
+    notebook.run("check guess place tune finals")
     edits = [
         ("kernel", WRONG_WHEN_LARGE, "kernel"),
         ("problem", {"mode=": "pad_width=1, mode=", "float64), 1,": "float64),"}, "problem"),
@@ -80,7 +80,7 @@ def test_no_report_follows_an_edit_until_it_is_measured(notebook):
 
 
 def test_a_kernel_that_is_wrong_only_when_large_gets_no_report(notebook):
-    notebook.run("check tune finals")
+    notebook.run("check guess place tune finals")
     notebook.run("kernel check", WRONG_WHEN_LARGE)
     for cell, words in [("tune", r"y\[1000\] is"), ("finals", "earlier"), ("report", "earlier")]:
         with pytest.raises(ClawkitError, match=words):
@@ -88,7 +88,7 @@ def test_a_kernel_that_is_wrong_only_when_large_gets_no_report(notebook):
 
 
 def test_a_new_search_does_not_revive_an_earlier_kernels_findings(notebook):
-    notebook.run("check tune finals")
+    notebook.run("check guess place tune finals")
     notebook.run("kernel tune", {"nothing to clamp": "a newer comment"})
     with pytest.raises(ClawkitError, match="Changed: kernel"):
         notebook.run("report")

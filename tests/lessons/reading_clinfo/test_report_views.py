@@ -1,5 +1,7 @@
+from datetime import UTC, datetime
+
 import pytest
-from traitlets import Bunch
+
 
 from clawkit.devices.origin import Origin
 from clawkit.devices.reports.clinfo import parse_clinfo, recorded_clinfo
@@ -33,7 +35,8 @@ def test_the_paste_box_adds_keeps_and_explains():
 def test_an_uploaded_report_is_read_as_a_pasted_one_and_a_known_device_is_named():
     box = paste_box(parse_clinfo(recorded_clinfo())[1])
     content = memoryview(recorded_clinfo().encode("utf-16"))
-    box.upload.value = [Bunch(name="report.txt", content=content)]
+    file = {"name": "a.txt", "type": "", "size": len(content), "last_modified": datetime.now(UTC)}
+    box.upload.value = [file | {"content": content}]
     assert len(box.devices) == 2 and "HBM3 is in the table already" in box.result.value
 
 
