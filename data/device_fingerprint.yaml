@@ -1,5 +1,5 @@
 # Real OpenCL devices. Every entry names its sources, and a value that no source gives is left out.
-# docs/devices.md describes the fields. `clawkit fingerprint` prints an entry to add.
+# docs/measuring.md describes the fields. `clawkit fingerprint` prints an entry to add.
 #
 # basis: clpeak            the best figure over all vector widths in that clpeak log
 #        opencl-benchmark  the FP32 and coalesced-read lines of that OpenCL-Benchmark run
