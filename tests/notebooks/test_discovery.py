@@ -51,7 +51,7 @@ def test_one_lesson_goes_and_another_comes(tmp_path):
     clawkit("record --out recording extra")
     assert (tmp_path / "recording" / "extra.idle.json").is_file()
     clawkit("lab copy --copy-only")
-    clawkit("site --out site")
+    clawkit("site site")
     for folder in ("copy", "site/notebooks"):
         held = {path.stem for path in (tmp_path / folder).iterdir()}
         assert "21_extra" in held and "05_map_and_unmap" not in held
