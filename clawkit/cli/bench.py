@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import click
 
 from clawkit import paths
-from clawkit.cli.options import device_option, echo_json, force_option, json_option
+from clawkit.cli.options import FILE, FOLDER, device_option, echo_json, force_option, json_option
 from clawkit.errors import ClawkitError
 
 if TYPE_CHECKING:
-    from clawkit.board.history import BenchRun
+    from clawkit.workshop.board.history import BenchRun
 
 
 @click.command("bench")
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     "--history",
     "folder",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="The folder of runs.  [default: bench/ in clawkit's home folder]",
 )
 @click.option(
     "--out",
     metavar="PAGE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="The HTML page to write.  [default: board.html in the history]",
 )
 @click.option("--only", metavar="WORD", multiple=True, help="Run benchmarks with WORD in the name.")
@@ -52,10 +52,10 @@ def command(
 
     Exits 1 if a kernel or a driver made something slower, or a benchmark failed.
     """
-    from clawkit.board.history import judge, load_history, save_run
-    from clawkit.board.page import board_html
     from clawkit.storage import require_own, write_atomic
     from clawkit.view.tables import format_cell, table
+    from clawkit.workshop.board.history import judge, load_history, save_run
+    from clawkit.workshop.board.page import board_html
 
     if no_run and (accept or only or commit):
         raise click.UsageError("--accept, --only and --commit need a run; leave out --no-run.")
@@ -119,8 +119,8 @@ def _measure(
 ) -> BenchRun:
     from tqdm import tqdm
 
-    from clawkit.board.run import TURNS, prepare_suite, run_bench
     from clawkit.runtime.queues import make_queue
+    from clawkit.workshop.board.run import TURNS, prepare_suite, run_bench
 
     queue = make_queue(device)
     with tqdm(unit=" steps", leave=False, disable=None) as bar:

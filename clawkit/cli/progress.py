@@ -7,15 +7,11 @@ from pathlib import Path
 import click
 
 from clawkit import storage
-from clawkit.cli.options import echo_json, force_option, json_option
+from clawkit.cli.options import FILE, echo_json, force_option, json_option
 
 
 @click.command("progress")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write a copy of your progress file, to hand in.",
-)
+@click.option("--out", type=FILE, help="Also write a copy of your progress file, to hand in.")
 @json_option
 @force_option
 def command(out: Path | None, as_json: bool, force: bool) -> None:

@@ -7,17 +7,13 @@ from pathlib import Path
 import click
 
 from clawkit import storage
-from clawkit.cli.options import device_option, force_option
+from clawkit.cli.options import FOLDER, device_option, force_option
 
 
 @click.command("record")
 @click.argument("names", nargs=-1)
 @click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="recording",
-    show_default=True,
-    help="The folder to write.",
+    "--out", type=FOLDER, default="recording", show_default=True, help="The folder to write."
 )
 @click.option("--list", "only_list", is_flag=True, help="Name the experiments and stop.")
 @device_option

@@ -8,16 +8,14 @@ from pathlib import Path
 import click
 
 from clawkit import storage
-from clawkit.cli.options import device_option, force_option
+from clawkit.cli.options import FOLDER, device_option, force_option
 from clawkit.errors import ClawkitError
 
 
 @click.command("refresh")
 @click.argument("lessons", nargs=-1)
 @click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Write the executed lessons to this folder instead of in place.",
+    "--out", type=FOLDER, help="Write the executed lessons to this folder instead of in place."
 )
 @device_option
 @force_option

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clawkit import storage
-from clawkit.cli.options import device_option, echo_json, force_option, json_option
+from clawkit.cli.options import FILE, device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
 if TYPE_CHECKING:
@@ -23,10 +23,7 @@ _CREATOR = "Made by clawkit roofline"
     "--clpeak", metavar="FILE", help="Read a clpeak log (text, XML or JSON; - for stdin)."
 )
 @click.option(
-    "--out",
-    metavar="FIG",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the roofline to a .png, .svg or .pdf file.",
+    "--out", metavar="FIG", type=FILE, help="Draw the roofline to a .png, .svg or .pdf file."
 )
 @device_option
 @json_option

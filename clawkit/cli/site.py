@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import force_option
+from clawkit.cli.options import FOLDER, force_option
 
 
 @click.command("site")
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default="site")
+@click.argument("folder", type=FOLDER, default="site")
 @click.option(
     "--notebooks",
     type=click.Path(exists=True, file_okay=False, path_type=Path),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, json_option
+from clawkit.cli.options import FILE, device_option, echo_json, json_option
 from clawkit.errors import ClawkitError
 
 if TYPE_CHECKING:
@@ -31,9 +31,7 @@ if TYPE_CHECKING:
     help='Refuse any driver but these, such as "NVIDIA:>=535,<600". May be repeated.',
 )
 @click.option(
-    "--trace",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the latest calls to this file, for ui.perfetto.dev.",
+    "--trace", type=FILE, help="Write the latest calls to this file, for ui.perfetto.dev."
 )
 @json_option
 @device_option

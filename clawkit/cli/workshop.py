@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from clawkit.cli.options import device_option, force_option
+from clawkit.cli.options import FOLDER, device_option, force_option
 
-_folder = click.Path(file_okay=False, path_type=Path)
+_folder = FOLDER
 _syllabus = click.option(
     "--syllabus",
     default="one-day",

@@ -17,6 +17,7 @@ from clawkit import paths
 from clawkit.runtime.building.programs import define_options, kernel_source
 from clawkit.runtime.isolation.launch import Image, KernelSpec, Launch, Size, as_size, by, poison
 from clawkit.runtime.ranges import round_up
+from clawkit.storage import read_text
 
 __all__ = ["Case", "HostExercise", "KernelExercise", "Out", "WrongAnswer", "expect"]
 
@@ -131,19 +132,24 @@ class HostExercise(Exercise):
     """Python to write, judged by what it does.
 
     In a worker process, `check(answer, queue, rng)` is given the learner's function or class
-    named `function`, and calls `expect`. `wrong` maps a phrase of the verdict to an answer.
+    named `function`, and calls `expect`. `wrong` maps a phrase of the verdict to an answer. It, the
+    stub and the solution are read from the exercise's folder unless they are given.
     """
 
     check: Callable[[Any, cl.CommandQueue, np.random.Generator], object]
-    stub: str
-    solution: str
-    wrong: Mapping[str, str]
+    stub: str = ""
+    solution: str = ""
+    wrong: Mapping[str, str] = field(default_factory=dict)
     function: str = ""
     deadline_seconds: float = 15
 
     def __post_init__(self) -> None:
+        files = {path.stem: read_text(path) for path in sorted(self.folder.glob("*.py"))}
         for name in ("stub", "solution"):
-            object.__setattr__(self, name, textwrap.dedent(getattr(self, name)).strip() + "\n")
+            text = getattr(self, name) or files.get(name, "")
+            object.__setattr__(self, name, textwrap.dedent(text).strip() + "\n")
+        wrong = (t.removeprefix("# expect: ") for n, t in files.items() if n.startswith("wrong_"))
+        object.__setattr__(self, "wrong", self.wrong or dict(t.split("\n", 1) for t in wrong))
 
 
 AnyExercise = KernelExercise | HostExercise

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from clawkit.board.history import BenchRun, Score, load_history, save_run
-from clawkit.board.run import prepare_suite, run_bench
-from clawkit.board.suite import SUITE
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.lbm.stepping.solver import Solver
+from clawkit.workshop.board.history import BenchRun, Score, load_history, save_run
+from clawkit.workshop.board.run import prepare_suite, run_bench
+from clawkit.workshop.board.suite import SUITE
 
 
 def test_a_run_joins_the_history_and_draws_the_page(cli, tmp_path):

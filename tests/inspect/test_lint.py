@@ -12,7 +12,7 @@ from clawkit.inspect.lint.gate import lint_file, lint_source
 from clawkit.lbm.generation.generator import generate
 from clawkit.lbm.generation.variant import Variant
 from clawkit.lbm.physics.problem import Problem
-from clawkit.lbm.tuning.profiles import sample_sources
+from tests.lbm.samples import sample_sources
 
 pytestmark = pytest.mark.skipif(
     not offline_compiler.has_toolchain(), reason="needs Clang and SPIR-V tools"

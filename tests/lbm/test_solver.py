@@ -23,9 +23,9 @@ from clawkit.lbm.tuning.profiles import (
     _cache_fitted,
     default_variant,
     profile_for,
-    sample_sources,
 )
 from clawkit.runtime.buffers import allocate
+from tests.lbm.samples import sample_sources
 
 VARIANTS = [
     Variant("in-place"),

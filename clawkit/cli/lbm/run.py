@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import math
-from pathlib import Path
 from typing import Any
 
 import click
 
-from clawkit.cli.options import device_option, echo_json, force_option, json_option
+from clawkit.cli.options import FILE, device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FINDINGS = ("drag", "lift", "strouhal", "energy", "peak_dissipation")
 
 
@@ -34,7 +32,7 @@ def _shares(_ctx: click.Context, _param: object, text: str | None) -> tuple[floa
 @click.option(
     "--out",
     "outputs",
-    type=_FILE,
+    type=FILE,
     multiple=True,
     help="A file to write: .npz, .vtk, .vti, .png or .gif. May be repeated.",
 )
@@ -47,8 +45,8 @@ def _shares(_ctx: click.Context, _param: object, text: str | None) -> tuple[floa
     help="fp32 by default. fp16 halves the memory, and can be far off in slowly changing flows.",
 )
 @click.option("--lattice-speed", type=float, help="The flow's speed in cells a step; 0.1 or less.")
-@click.option("--mask", type=_FILE, help="A .npy array or a picture, to replace the cylinder.")
-@click.option("--checkpoint", type=_FILE, help="Save the state here: regularly, and on stopping.")
+@click.option("--mask", type=FILE, help="A .npy array or a picture, to replace the cylinder.")
+@click.option("--checkpoint", type=FILE, help="Save the state here: regularly, and on stopping.")
 @click.option(
     "--checkpoint-every",
     "checkpoint_seconds",
@@ -58,7 +56,7 @@ def _shares(_ctx: click.Context, _param: object, text: str | None) -> tuple[floa
     metavar="SECONDS",
     help="The wall time between checkpoints.",
 )
-@click.option("--resume", type=_FILE, help="Go on from this checkpoint, with its options.")
+@click.option("--resume", type=FILE, help="Go on from this checkpoint, with its options.")
 @click.option("--tune", is_flag=True, help="Search for the fastest kernel if none is remembered.")
 @click.option("--shares", callback=_shares, metavar="A,B,...", help="Each rank's share of the box.")
 @device_option

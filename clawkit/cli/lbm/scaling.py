@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from clawkit import storage
-from clawkit.cli.options import device_option, echo_json, force_option, json_option
+from clawkit.cli.options import FILE, device_option, echo_json, force_option, json_option
 from clawkit.rounding import format_number
 
 _SIDE = click.IntRange(4, 2**16)
@@ -16,11 +16,7 @@ _SIDE = click.IntRange(4, 2**16)
 @click.command("scaling")
 @click.option("--size", type=_SIDE, default=48, show_default=True, help="Cells along x and y.")
 @click.option("--planes", type=_SIDE, default=1024, show_default=True, help="Planes on each rank.")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also store the results in this file, as a measurement.",
-)
+@click.option("--out", type=FILE, help="Also store the results in this file, as a measurement.")
 @device_option
 @json_option
 @force_option

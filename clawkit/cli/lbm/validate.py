@@ -8,17 +8,13 @@ from pathlib import Path
 import click
 
 from clawkit import storage
-from clawkit.cli.options import device_option, echo_json, force_option, json_option
+from clawkit.cli.options import FILE, device_option, echo_json, force_option, json_option
 
 
 @click.command("validate")
 @click.argument("names", nargs=-1)
 @click.option("--full", is_flag=True, help="Add the cases that are sized for a GPU.")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also store the results in this file, as a measurement.",
-)
+@click.option("--out", type=FILE, help="Also store the results in this file, as a measurement.")
 @device_option
 @json_option
 @force_option

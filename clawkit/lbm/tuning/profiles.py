@@ -10,10 +10,8 @@ import pyopencl as cl
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
-from clawkit.lbm.generation.generator import generate
 from clawkit.lbm.generation.layout import Layout
-from clawkit.lbm.generation.variant import BASELINE, Variant
-from clawkit.lbm.physics.problem import Problem
+from clawkit.lbm.generation.variant import Variant
 from clawkit.lbm.tuning.tiles import ranked_tiles
 
 __all__ = ["PROFILES", "Profile", "profile_for"]
@@ -104,20 +102,6 @@ def default_variant(device: cl.Device, shape: tuple[int, ...], storage: str = "f
     if profile.name == "cpu" or (profile.name == "nvidia" and large):
         return profile.variant(device, shape, storage)
     return Variant("in-place", "rows", storage, group=profile.groups[0])
-
-
-def sample_sources() -> dict[str, str]:
-    """Generated kernels by name: each profile's, and the one-step ones, with every boundary."""
-    variants = {name: profile.guess for name, profile in PROFILES.items()}
-    variants |= {"baseline": BASELINE, "in-place": Variant("in-place", "aos", fast_math=True)}
-    sources = {}
-    for shape, collision, storage in (((6, 20, 30), "bgk", "fp32"), ((20, 30), "trt", "fp16")):
-        problem = Problem(shape, 0.6, collision, (1e-5,) * len(shape))
-        problem = problem.with_walls("y").with_inflow(0.05).with_outflow()
-        for name, variant in variants.items():
-            variant = replace(variant, storage=storage, double_buffer=storage == "fp16")
-            sources[f"{name}-{problem.stencil.name}-{storage}"] = generate(problem, variant)
-    return sources
 
 
 def _cache_fitted(device: cl.Device, shape: tuple[int, ...], guess: Variant) -> Variant:

@@ -90,12 +90,6 @@ def winograd_pair_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case({"x": x, "u": u, "y": out, "C": channels, "n": n}, (n + 1) // 2, group)
 
 
-_FOLD = """
-def fold_batch_norm(w, gamma, beta, mean, variance, eps):
-    scale = gamma / np.sqrt(variance + eps)
-    return w * scale[:, None, None, None], beta - mean * scale
-"""
-
 EXERCISES = [
     KernelExercise(
         name="padded_conv",
@@ -128,16 +122,6 @@ EXERCISES = [
         "be multiplied into the weights once, on the host. All that remains of it is one addition "
         "for each output. ReLU is not linear, so it can be fused but not folded.",
         check=check_fold,
-        stub="""
-        def fold_batch_norm(w, gamma, beta, mean, variance, eps):
-            return w, beta
-        """,
-        solution=_FOLD,
-        wrong={
-            "what eps is for": _FOLD.replace("variance + eps", "variance"),
-            "along the first axis": _FOLD.replace("scale[:, None, None, None]", "scale"),
-            "the mean is scaled too": _FOLD.replace("mean * scale", "mean"),
-        },
     ),
     KernelExercise(
         name="winograd_pair",

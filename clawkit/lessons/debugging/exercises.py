@@ -80,21 +80,6 @@ def _replayed(replay: Any, age: int, queue: cl.CommandQueue, ledger: BufferLedge
     return from_device(queue, buffer)
 
 
-_REPLAY = """
-    class Replay:
-        def __init__(self, queue):
-            self.queue, self.frames, self.log = queue, [], []
-
-        def add(self, frame):
-            buffer = ck.to_device(self.queue, frame)
-            self.frames.append(buffer)
-            {trim}
-            self.log.append((float(frame.mean()), {size}))
-
-        def ago(self, age):
-            return self.frames[-1 - age]
-"""
-
 EXERCISES = [
     KernelExercise(
         name="mend_fade",
@@ -128,14 +113,6 @@ EXERCISES = [
         "reference goes, so a leak in Python is nearly always a container that grows.",
         function="Replay",
         check=check_replay,
-        stub=_REPLAY.format(trim="self.frames[-4:]", size="buffer"),
-        solution=_REPLAY.format(trim="del self.frames[:-4]", size="buffer.size"),
-        wrong={
-            "still grow": _REPLAY.format(trim="del self.frames[:-4]", size="buffer"),
-            "ago(3) is not": _REPLAY.format(trim="del self.frames[:-3]", size="buffer.size"),
-            "four are needed": _REPLAY.format(trim="del self.frames[:-5]", size="buffer.size"),
-            "size in bytes": _REPLAY.format(trim="del self.frames[:-4]", size="None"),
-        },
     ),
     KernelExercise(
         name="mend_coldest",

@@ -102,22 +102,6 @@ def motion_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(arguments | {"width": 8 * across, "height": 8 * down}, (across, down), group)
 
 
-_DIAMOND = """
-def diamond(upload, blur, edges, blend):
-    uploaded = upload()
-    blurred = blur(wait_for=[{}])
-    outlined = edges(wait_for=[{}])
-    return blend(wait_for=[{}])
-"""
-_STREAM = """
-def double_buffer(frames, upload, compute, download):
-    computed, downloaded = [], []
-    for n in range(frames):
-        uploaded = upload(n, wait_for={})
-        computed.append(compute(n, wait_for={}))
-        downloaded.append(download(n, wait_for=[computed[n]]))
-"""
-
 EXERCISES = [
     HostExercise(
         name="diamond",
@@ -134,13 +118,6 @@ EXERCISES = [
         "commands that only read the same buffer need no order. `blend` need not name the upload, "
         "because waiting is transitive.",
         check=check_diamond,
-        stub=_DIAMOND.format("", "", ""),
-        solution=_DIAMOND.format("uploaded", "uploaded", "blurred, outlined"),
-        wrong={
-            "before blur has finished": _DIAMOND.format("uploaded", "uploaded", "outlined"),
-            "needlessly": _DIAMOND.format("uploaded", "blurred", "outlined"),
-            "The host waits": _DIAMOND.format("uploaded.wait()", "", ""),
-        },
     ),
     KernelExercise(
         name="block_motion",
@@ -175,12 +152,5 @@ EXERCISES = [
         "Waiting for the frame just before is safe too, but it gives up the overlap that the "
         "second set of buffers was bought for.",
         check=check_double_buffer,
-        stub=_STREAM.format("[]", "[uploaded]"),
-        solution=_STREAM.format("computed[-2:-1]", "[uploaded, *downloaded[-2:-1]]"),
-        wrong={
-            "overwrites a result": _STREAM.format("computed[-2:-1]", "[uploaded]"),
-            "overwrites an input": _STREAM.format("[]", "[uploaded, *downloaded[-2:-1]]"),
-            "cannot overlap": _STREAM.format("computed[-1:]", "[uploaded, *downloaded[-2:-1]]"),
-        },
     ),
 ]

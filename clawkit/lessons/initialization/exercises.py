@@ -142,32 +142,6 @@ def check_make_server(answer: Answer, queue: cl.CommandQueue, rng: np.random.Gen
     )
 
 
-_SECOND_QUEUE = """
-def second_queue(queue):
-    profiling = cl.command_queue_properties.PROFILING_ENABLE
-    return cl.CommandQueue(queue.context, queue.device, properties=profiling)
-"""
-_BEST_DEVICE = """
-def best_device(platforms, measure):
-    devices = [d for platform in platforms for d in platform.get_devices()]
-    fit = [
-        d
-        for d in devices
-        if d.compiler_available and d.image_support and d.max_work_group_size >= 256
-    ]
-    return max(fit, key=measure, default=None)
-"""
-_SHARED_KERNEL = """
-def make_server(queue, program):
-    kernel = cl.Kernel(program, "churn")
-
-    def serve(state_d, rounds):
-        kernel.set_args(state_d, np.uint32(rounds))
-        cl.enqueue_nd_range_kernel(queue, kernel, (1,), None).wait()
-
-    return serve
-"""
-
 EXERCISES = [
     HostExercise(
         name="second_queue",
@@ -181,16 +155,6 @@ EXERCISES = [
         reasoning="A second context on the same device shares nothing with the first, so the new "
         "queue goes in `queue.context`. Its properties are its own and are not inherited.",
         check=check_second_queue,
-        stub="""
-        def second_queue(queue):
-            context = cl.Context([queue.device])
-            return cl.CommandQueue(context)
-        """,
-        solution=_SECOND_QUEUE,
-        wrong={
-            "another context": _SECOND_QUEUE.replace("queue.context", "cl.Context([queue.device])"),
-            "no timestamps": _SECOND_QUEUE.replace(", properties=profiling", ""),
-        },
     ),
     HostExercise(
         name="best_device",
@@ -209,16 +173,6 @@ EXERCISES = [
         "The order matters: a benchmark cannot even be built on a device without a compiler. "
         "Neither a device's position nor its count of compute units says anything of its speed.",
         check=check_best_device,
-        stub="""
-        def best_device(platforms, measure):
-            return platforms[0].get_devices()[0]
-        """,
-        solution=_BEST_DEVICE,
-        wrong={
-            "measures faster": _BEST_DEVICE.replace("=measure", "=lambda d: d.max_compute_units"),
-            "no images": _BEST_DEVICE.replace("d.image_support and ", ""),
-            "filter first": _BEST_DEVICE.replace("max(fit", "max(devices"),
-        },
     ),
     HostExercise(
         name="make_server",
@@ -236,21 +190,5 @@ EXERCISES = [
         "service would keep one for each thread, in a `threading.local()`; a lock around both "
         "steps is right too.",
         check=check_make_server,
-        stub=_SHARED_KERNEL,
-        solution="""
-        def make_server(queue, program):
-            def serve(state_d, rounds):
-                kernel = cl.Kernel(program, "churn")
-                kernel(queue, (1,), None, state_d, np.uint32(rounds)).wait()
-
-            return serve
-        """,
-        wrong={
-            "same kernel object": """
-            def make_server(queue, program):
-                kernel = cl.Kernel(program, "churn")
-                return lambda state_d, n: kernel(queue, (1,), None, state_d, np.uint32(n)).wait()
-            """
-        },
     ),
 ]

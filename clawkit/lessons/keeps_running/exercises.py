@@ -134,37 +134,6 @@ def _run_deliver(deliver: Callable[..., list[int]], frames: list[int], deaths: s
     )
 
 
-_NUMBERS = """
-def new_enough(found, minimum):
-    have, want = ([int(n) for n in text.split()[0].split(".")] for text in (found, minimum))
-    return {}
-"""
-_WINDOW = """
-def bounded(enqueue, count, limit):
-    window = []
-    for _ in range(count):
-        if len(window) {}:
-            {}
-        window.append(enqueue())
-    for event in {}:
-        event.wait()
-"""
-_DELIVER = """
-def deliver(frames, start_worker):
-    outputs, worker = [], None
-    while len(outputs) < len(frames):
-        n = len(outputs)
-        try:
-            if worker is None:
-                worker = start_worker()
-                if n > 0:
-                    {}
-            outputs.append(worker(frames[n]))
-        except ChildProcessError:
-            worker = None
-    return outputs
-"""
-
 EXERCISES = [
     HostExercise(
         name="new_enough",
@@ -179,13 +148,6 @@ EXERCISES = [
         reasoning="As text, 104 comes before 54; as a decimal, .104 is less than .54. Only lists "
         "of integers order versions properly. The remark has digits of its own, so it goes first.",
         check=check_new_enough,
-        stub="def new_enough(found, minimum):\n    return found >= minimum",
-        solution=_NUMBERS.format("have + [0] * len(want) >= want + [0] * len(have)"),
-        wrong={
-            "counts as zero": _NUMBERS.format("have >= want"),
-            "every number counts": _NUMBERS.format("have[:2] >= want[:2]"),
-            "minimum itself": _NUMBERS.format("have > want"),
-        },
     ),
     HostExercise(
         name="bounded",
@@ -203,19 +165,6 @@ EXERCISES = [
         "prepares more. Waiting for all of them would empty the pipeline each time. Popping is "
         "what frees the event.",
         check=check_bounded,
-        stub="""
-        def bounded(enqueue, count, limit):
-            events = [enqueue() for _ in range(count)]
-            for event in events:
-                event.wait()
-        """,
-        solution=_WINDOW.format("== limit", "window.pop(0).wait()", "window"),
-        wrong={
-            "does not free": _WINDOW.format(">= limit", "window[-limit].wait()", "window"),
-            "runs dry": _WINDOW.format("== limit", "window.pop().wait()", "window"),
-            "the limit is": _WINDOW.format("> limit", "window.pop(0).wait()", "window"),
-            "unfinished when": _WINDOW.format("== limit", "window.pop(0).wait()", "[]"),
-        },
     ),
     HostExercise(
         name="deliver",
@@ -234,15 +183,5 @@ EXERCISES = [
         "the guarded block, which makes a death during recovery one more ordinary death. A real "
         "supervisor also counts attempts, or one poisonous frame would keep it busy for ever.",
         check=check_deliver,
-        stub="""
-        def deliver(frames, start_worker):
-            worker = start_worker()
-            return [worker(frame) for frame in frames]
-        """,
-        solution=_DELIVER.format("worker(frames[n - 1])"),
-        wrong={
-            "knows nothing": _DELIVER.format("pass"),
-            "Too much is repeated": _DELIVER.format("[worker(frame) for frame in frames[:n]]"),
-        },
     ),
 ]

@@ -114,26 +114,6 @@ EXERCISES = [
         "difference of two ends whose errors differ by less than a plane. Every step waits for "
         "the slowest rank, so giving all the leftovers to one of them would slow all of them.",
         check=check_share_planes,
-        stub="""
-            def share_planes(planes, speeds):
-                return [planes // len(speeds)] * len(speeds)
-        """,
-        solution="""
-            def share_planes(planes, speeds):
-                ends = np.floor(planes * np.cumsum(speeds) / sum(speeds) + 0.5).astype(int)
-                return np.diff(ends, prepend=0).tolist()
-        """,
-        wrong={
-            "add up to": """
-                def share_planes(planes, speeds):
-                    return [round(planes * speed / sum(speeds)) for speed in speeds]
-            """,
-            "fair share": """
-                def share_planes(planes, speeds):
-                    sizes = [int(planes * speed / sum(speeds)) for speed in speeds]
-                    return [*sizes[:-1], planes - sum(sizes[:-1])]
-            """,
-        },
     ),
     KernelExercise(
         name="pack_halo",
@@ -167,37 +147,5 @@ EXERCISES = [
         "and the exchange, plus two rows, instead of their sum. With OpenCL the interior is an "
         "enqueued kernel, so the host is free to drive MPI meanwhile.",
         check=check_hidden_exchange,
-        stub="""
-            def hidden_exchange(own, exchange, smooth):
-                below, above = exchange(own[0], own[-1]).wait()
-                return smooth(np.vstack([below, own, above]))
-        """,
-        solution="""
-            def hidden_exchange(own, exchange, smooth):
-                request = exchange(own[0], own[-1])
-                interior = smooth(own)
-                below, above = request.wait()
-                first = smooth(np.vstack([below, own[:2]]))
-                last = smooth(np.vstack([own[-2:], above]))
-                return np.vstack([first, interior, last])
-        """,
-        wrong={
-            "under way": """
-                def hidden_exchange(own, exchange, smooth):
-                    interior = smooth(own)
-                    below, above = exchange(own[0], own[-1]).wait()
-                    first = smooth(np.vstack([below, own[:2]]))
-                    return np.vstack([first, interior, smooth(np.vstack([own[-2:], above]))])
-            """,
-            "whole box": """
-                def hidden_exchange(own, exchange, smooth):
-                    request = exchange(own[0], own[-1])
-                    interior = smooth(own)
-                    below, above = request.wait()
-                    first = smooth(np.vstack([below, own[0], interior[0]]))
-                    last = smooth(np.vstack([interior[-1], own[-1], above]))
-                    return np.vstack([first, interior, last])
-            """,
-        },
     ),
 ]

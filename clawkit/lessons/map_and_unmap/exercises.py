@@ -96,30 +96,6 @@ def _carve_once(carve: Callable[..., Any], queue: Any, sizes: list[int], align: 
         end = piece.offset + piece.size
 
 
-_REFILL = """
-    def refill(queue, buffer, frame):
-        flags = cl.map_flags.WRITE_INVALIDATE_REGION
-        view, _ = cl.enqueue_map_buffer(queue, buffer, flags, 0, frame.shape, frame.dtype)
-        with view.base:
-            view[:] = frame
-"""
-_PEEK = """
-    def peek(queue, buffer, start, count):
-        flags = cl.map_flags.READ
-        view, _ = cl.enqueue_map_buffer(queue, buffer, flags, 4 * start, count, np.float32)
-        with view.base:
-            return view.copy()
-"""
-_CARVE = """
-    def carve(queue, arena, sizes):
-        align = queue.device.mem_base_addr_align // 8
-        pieces, origin = [], 0
-        for size in sizes:
-            pieces.append(arena.get_sub_region(origin, size))
-            origin = ck.round_up(origin + size, align)
-        return pieces
-"""
-
 EXERCISES = [
     HostExercise(
         name="refill",
@@ -134,22 +110,6 @@ EXERCISES = [
         reasoning="`WRITE` promises that the array shows the old contents, so a GPU must fetch "
         "them. `WRITE_INVALIDATE_REGION` drops that promise and with it half of the traffic.",
         check=check_refill,
-        stub="""
-            def refill(queue, buffer, frame):
-                flags = cl.map_flags.READ | cl.map_flags.WRITE
-                view, _ = cl.enqueue_map_buffer(queue, buffer, flags, 0, frame.shape, frame.dtype)
-        """,
-        solution=_REFILL,
-        wrong={
-            "downloads the old": _REFILL.replace("WRITE_INVALIDATE_REGION", "WRITE"),
-            "still mapped": _REFILL.replace("with view.base:", "if True:"),
-            "only moves a name": _REFILL.replace("view[:] =", "view ="),
-            "after the unmap": _REFILL + "        view[:] = frame",
-            "enqueues a copy": _REFILL + "        cl.enqueue_copy(queue, buffer, frame)",
-            "writes to a READ map": _REFILL.replace("WRITE_INVALIDATE_REGION", "READ"),
-            "wait for its event": _REFILL.replace("frame.dtype", "frame.dtype, is_blocking=False"),
-            "crash": _REFILL + "        view.sum()",
-        },
     ),
     HostExercise(
         name="peek",
@@ -166,16 +126,6 @@ EXERCISES = [
         "The copy has to be made inside the block: on a CPU a dead view still looks right, and on "
         "a GPU it may point at memory that is gone.",
         check=check_peek,
-        stub="""
-            def peek(queue, buffer, start, count):
-                return ck.from_device(queue, buffer)[start : start + count]
-        """,
-        solution=_PEEK,
-        wrong={
-            "points into the map": _PEEK.replace("view.copy()", "view"),
-            "counts bytes": _PEEK.replace("4 * start", "start"),
-            "before the unmap": _PEEK.replace("with view.base:\n    ", "view.base.release()\n"),
-        },
     ),
     HostExercise(
         name="carve",
@@ -192,19 +142,5 @@ EXERCISES = [
         "stated in bits. Reading it as bytes is legal everywhere and only wastes "
         "space, which is why that slip survives testing.",
         check=check_carve,
-        stub="""
-            def carve(queue, arena, sizes):
-                pieces, origin = [], 0
-                for size in sizes:
-                    pieces.append(arena.get_sub_region(origin, size))
-                    origin += size
-                return pieces
-        """,
-        solution=_CARVE,
-        wrong={
-            "in bytes?": _CARVE.replace(" // 8", ""),
-            "misaligned": _CARVE.replace("queue.device.mem_base_addr_align // 8", "4"),
-            "asks for multiples": _CARVE.replace("queue.device.mem_base_addr_align // 8", "128"),
-        },
     ),
 ]

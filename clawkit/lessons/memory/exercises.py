@@ -77,21 +77,6 @@ def check_stay_resident(run: Callable[..., Any], queue: Any, rng: np.random.Gene
         expect(trips <= 2, f"{steps} steps made {trips} trips between host and device; 2 will do.")
 
 
-_RESIDENT = """
-    def stay_resident(queue, volume, step, steps):
-        source = ck.to_device(queue, volume)
-        target = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, volume.nbytes)
-        for _ in range(steps):
-            step(source, target)
-            source, target = target, source
-        return ck.from_device(queue, source, volume.shape)
-"""
-_SNAPSHOT = """
-    def snapshot(queue, x):
-        flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-        return cl.Buffer(queue.context, flags, hostbuf=x)
-"""
-
 EXERCISES = [
     HostExercise(
         name="snapshot",
@@ -106,17 +91,6 @@ EXERCISES = [
         reasoning="`COPY_HOST_PTR` has finished with the array when the call returns, so the stale "
         "copy is here just what is wanted. It does not restrict kernels: `READ_ONLY` says that.",
         check=check_snapshot,
-        stub="""
-            def snapshot(queue, x):
-                flags = cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR
-                return cl.Buffer(queue.context, flags, hostbuf=x)
-        """,
-        solution=_SNAPSHOT,
-        wrong={
-            "caller's array": _SNAPSHOT.replace("COPY_HOST_PTR", "USE_HOST_PTR"),
-            "about to overwrite": _SNAPSHOT.replace("COPY_", "USE_").replace("=x", "=x[:]"),
-            "allowed to write": _SNAPSHOT.replace("READ_ONLY", "READ_WRITE"),
-        },
     ),
     KernelExercise(
         name="five_taps",
@@ -148,21 +122,5 @@ EXERCISES = [
         reasoning="The two buffers take turns, a pattern called ping-pong. `source` always names "
         "the newest data, so odd, even and zero counts need no special case.",
         check=check_stay_resident,
-        stub="""
-            def stay_resident(queue, volume, step, steps):
-                target = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, volume.nbytes)
-                for _ in range(steps):
-                    step(ck.to_device(queue, volume), target)
-                    volume = ck.from_device(queue, target, volume.shape)
-                return volume
-        """,
-        solution=_RESIDENT,
-        wrong={
-            "Which buffer": _RESIDENT.replace("(queue, source,", "(queue, target,"),
-            "where it reads": _RESIDENT.replace("step(source, target)", "step(source, source)"),
-            "trips between": _RESIDENT.replace(
-                "step(source, target)", "step(source, target); ck.from_device(queue, target)"
-            ),
-        },
     ),
 ]

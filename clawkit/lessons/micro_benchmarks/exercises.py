@@ -55,14 +55,6 @@ def four_at_once_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case({"x": x, "y": Out(x * x + 1), "n": n}, -(-n // 4), group)
 
 
-_TURNS = """
-    def bank_turns(words, banks):
-        queues = [0] * banks
-        for word in set(words):
-            queues[word % banks] += 1
-        return max(queues)
-"""
-
 EXERCISES = [
     KernelExercise(
         name="row_gains",
@@ -94,15 +86,6 @@ EXERCISES = [
         reasoning="Only different words in one bank conflict; one word is broadcast to all who "
         "ask for it. With this function you can test a tile's layout before writing the kernel.",
         check=check_bank_turns,
-        stub="""
-            def bank_turns(words, banks):
-                return 1
-        """,
-        solution=_TURNS,
-        wrong={
-            "share one turn": _TURNS.replace("set(words)", "words"),
-            "is an argument": _TURNS.replace("* banks", "* 32").replace("% banks", "% 32"),
-        },
     ),
     KernelExercise(
         name="four_at_once",

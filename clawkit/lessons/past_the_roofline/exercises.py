@@ -62,12 +62,6 @@ def three_steps_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(arguments, -(-n // (group - 4)) * group, group)
 
 
-_BEST = """
-def best_mlups(gb_per_s, gflop_per_s, itemsize, steps):
-    by_memory = gb_per_s * 1000 / ({})
-    by_arithmetic = gflop_per_s * 1000 / 200
-    return {}
-"""
 _BYTES, _LOWER = "2 * 19 * itemsize / steps", "min(by_memory, by_arithmetic)"
 
 EXERCISES = [
@@ -83,15 +77,6 @@ EXERCISES = [
         reasoning="Both tricks raise only the memory limit. Once it passes the arithmetic limit, "
         "as it soon does on a CPU, more steps a pass buy nothing.",
         check=check_best_mlups,
-        stub="""
-        def best_mlups(gb_per_s, gflop_per_s, itemsize, steps):
-            return gb_per_s * 1000 / 152
-        """,
-        solution=_BEST.format(_BYTES, _LOWER),
-        wrong={
-            "writes 19": _BEST.format("19 * itemsize / steps", _LOWER),
-            "arithmetic is the limit": _BEST.format(_BYTES, "by_memory"),
-        },
     ),
     KernelExercise(
         name="relax_half",

@@ -80,14 +80,6 @@ def check_is_right(
             )
 
 
-_IS_RIGHT = """
-def is_right(x, result):
-    exact = x.sum(dtype=np.float64)
-    u = float(np.finfo(x.dtype).eps) / 2
-    return {}
-"""
-_BOUND = "len(x) * u * np.abs(x).sum(dtype=np.float64)"
-
 EXERCISES = [
     KernelExercise(
         name="to_bytes",
@@ -137,20 +129,5 @@ EXERCISES = [
         reasoning="`n * u * sum(abs(x))` bounds the error of any order of addition. It follows the "
         "type, the length and the scale of the data, which no fixed tolerance does.",
         check=check_is_right,
-        stub="""
-        def is_right(x, result):
-            return np.isclose(result, x.sum(dtype=np.float64), rtol=1e-5, atol=0)
-        """,
-        solution=_IS_RIGHT.format(f"abs(float(result) - exact) <= {_BOUND}"),
-        wrong={
-            "accepts NaN": _IS_RIGHT.format(f"not abs(float(result) - exact) > {_BOUND}"),
-            "nearly zero": _IS_RIGHT.format(
-                "abs(float(result) - exact) <= len(x) * u * abs(exact)"
-            ),
-            "leaves out": _IS_RIGHT.format("np.isfinite(result)"),
-            "lean one way": _IS_RIGHT.format(
-                f"abs(float(result) - exact) <= 3 * {_BOUND} / max(3, np.sqrt(len(x)))"
-            ),
-        },
     ),
 ]

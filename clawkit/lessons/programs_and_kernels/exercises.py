@@ -121,11 +121,6 @@ def check_cache_key(
     )
 
 
-_LAUNCH = (
-    "def brighten(queue, gain, buffer, floats, factor):\n    gain(queue, {}, None, buffer, {})"
-)
-_KEY = "def cache_key(source, headers, options, device):\n    return {}"
-
 EXERCISES = [
     HostExercise(
         name="brighten",
@@ -140,13 +135,6 @@ EXERCISES = [
         reasoning="A work-item takes four floats, so the range is a quarter of their number. An "
         "`int32` has the size of a `float`, so the driver copies its bits without a word.",
         check=check_brighten,
-        stub=_LAUNCH.format("(floats,)", "np.int32(factor)"),
-        solution=_LAUNCH.format("(floats // 4,)", "np.float32(factor)"),
-        wrong={
-            "ran past": _LAUNCH.format("(floats,)", "np.float32(factor)"),
-            "black": _LAUNCH.format("(floats // 4,)", "np.int32(factor)"),
-            "Not all": _LAUNCH.format("(1,)", "np.float32(factor)"),
-        },
     ),
     KernelExercise(
         name="red_steps",
@@ -180,25 +168,5 @@ EXERCISES = [
         "order, since a later one can override an earlier. `repr` keeps the parts apart. For a "
         "file name, hash the result with `hashlib`: Python's `hash` differs in every process.",
         check=check_cache_key,
-        stub=_KEY.format("source"),
-        solution=_KEY.format(
-            "repr((source, sorted(headers.items()), options, device.name, device.driver_version))"
-        ),
-        wrong={
-            "a header's text": _KEY.format("repr((source, sorted(headers), options))"),
-            "the driver": _KEY.format("repr((source, headers, options, device.name))"),
-            "another order": _KEY.format(
-                "repr((source, headers, options, device.name, device.driver_version))"
-            ),
-            "order of the options": _KEY.format(
-                "repr((source, sorted(headers.items()), sorted(options)))"
-            ),
-            "never hit": _KEY.format("repr((source, sorted(headers.items()), options, device))"),
-            "another process": _KEY.format("str(hash((source, *options)))"),
-            "run together": _KEY.format(
-                "repr((source, sorted(headers.items()), options)) + device.name"
-                " + device.driver_version"
-            ),
-        },
     ),
 ]

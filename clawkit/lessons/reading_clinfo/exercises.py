@@ -72,26 +72,6 @@ def check_largest_tile(tile: Callable[..., Any], _queue: object, _rng: object) -
         expect(side == best, f"{said}, the largest power of two is {best}, not {side}.")
 
 
-def _tile_answer(*conditions: str) -> str:
-    tests = "\n            and ".join(conditions)
-    return f"""
-def largest_tile(report, halo):
-    def fits(side):
-        return (
-            {tests}
-        )
-
-    side = 1
-    while fits(2 * side):
-        side *= 2
-    return side
-"""
-
-
-_PRODUCT = "side * side <= report.max_work_group_size"
-_SIDES = "side <= min(report.max_work_item_sizes[:2])"
-_LOCAL = "4 * (side + 2 * halo) ** 2 <= report.local_mem_bytes"
-
 EXERCISES = [
     KernelExercise(
         name="any_group",
@@ -120,28 +100,6 @@ EXERCISES = [
         reasoning="Round down to whole planes first, and only then count buffers. Dividing the "
         "total size by the limit can give one buffer too few, since each wastes part of a plane.",
         check=check_slabs,
-        stub="""
-        def slabs(report, planes, plane_bytes):
-            return [planes]
-        """,
-        solution="""
-        def slabs(report, planes, plane_bytes):
-            most = report.max_alloc_bytes // plane_bytes
-            return [min(most, planes - first) for first in range(0, planes, most)]
-        """,
-        wrong={
-            "planes in all": """
-            def slabs(report, planes, plane_bytes):
-                most = report.max_alloc_bytes // plane_bytes
-                return [most] * (planes // most)
-            """,
-            "buffers are enough": "def slabs(report, planes, plane_bytes): return [1] * planes",
-            "is too large": """
-            def slabs(report, planes, plane_bytes):
-                count = -(-planes * plane_bytes // report.max_alloc_bytes)
-                return [len(part) for part in np.array_split(range(planes), count)]
-            """,
-        },
     ),
     HostExercise(
         name="largest_tile",
@@ -159,15 +117,5 @@ EXERCISES = [
         "drivers that allow only 1D groups, local memory once the border is wide. After building, "
         "check the kernel's own limit as well.",
         check=check_largest_tile,
-        stub="""
-        def largest_tile(report, halo):
-            return 32
-        """,
-        solution=_tile_answer(_PRODUCT, _SIDES, _LOCAL),
-        wrong={
-            "too many work-items": _tile_answer(_SIDES, _LOCAL),
-            "limit for one side": _tile_answer(_PRODUCT, _LOCAL),
-            "bytes of local memory": _tile_answer(_PRODUCT, _SIDES, _LOCAL.replace("2 * h", "h")),
-        },
     ),
 ]

@@ -68,15 +68,6 @@ def polynomial_speed(rng: np.random.Generator) -> Case:
     return _polynomial_case(rng, 2**20, 64)
 
 
-def _bound(expression: str) -> str:
-    return f"""
-def best_seconds(m, k, n, gb_per_s, gflop_per_s):
-    memory = 4 * (m * k + k * n + m * n) / (gb_per_s * 1e9)
-    compute = 2 * m * k * n / (gflop_per_s * 1e9)
-    return {expression}
-"""
-
-
 EXERCISES = [
     KernelExercise(
         name="three_in_one",
@@ -107,17 +98,6 @@ EXERCISES = [
         "intensity is about 0.5 and no kernel can escape the memory roof. For square matrices it "
         "is n/6, which passes any ridge: lesson 13 is about really getting that reuse.",
         check=check_best_seconds,
-        stub="""
-        def best_seconds(m, k, n, gb_per_s, gflop_per_s):
-            return 0.0
-        """,
-        solution=_bound("max(memory, compute)"),
-        wrong={
-            "do not add": _bound("memory + compute"),
-            "slower one decides": _bound("min(memory, compute)"),
-            "four bytes": _bound("max(memory / 4, compute)"),
-            "two FLOPs": _bound("max(memory, compute / 2)"),
-        },
     ),
     KernelExercise(
         name="polynomial",

@@ -70,17 +70,6 @@ def _was_launched(answer: Callable[..., Any], queue: cl.CommandQueue, x: np.ndar
     return bool(np.array_equal(answer(queue, other, x.copy()), -x))
 
 
-_ROUND_TRIP = """
-def round_trip(queue, kernel, x):
-    x_d = cl.Buffer(queue.context, cl.mem_flags.READ_ONLY, x.nbytes)
-    y_d = cl.Buffer(queue.context, cl.mem_flags.WRITE_ONLY, x.nbytes)
-    cl.enqueue_copy(queue, x_d, x)
-    kernel(queue, x.shape, None, x_d, y_d)
-    y = np.empty_like(x)
-    cl.enqueue_copy(queue, y, y_d)
-    return y
-"""
-
 EXERCISES = [
     KernelExercise(
         name="fahrenheit",
@@ -131,18 +120,5 @@ EXERCISES = [
         "the last copy sees the kernel's output. That copy waits until it is complete, so `y` is "
         "ready when the function returns.",
         check=check_round_trip,
-        stub="""
-        def round_trip(queue, kernel, x):
-            x_d = cl.Buffer(queue.context, cl.mem_flags.READ_ONLY, x.nbytes)
-            # Make the output buffer, copy in, launch, copy out, and return the array.
-            return x_d
-        """,
-        solution=_ROUND_TRIP,
-        wrong={
-            "copy the result back": _ROUND_TRIP.replace("return y", "return y_d"),
-            "results are wrong": _ROUND_TRIP.replace("x.shape", "(1,)"),
-            "array was changed": _ROUND_TRIP.replace("np.empty_like(x)", "x"),
-            "launch that": "def round_trip(queue, kernel, x): return 1.8 * x + 32",
-        },
     ),
 ]

@@ -63,19 +63,6 @@ def _try_pick(pick: Callable[..., Any], names: list[str], turn: int) -> None:
     expect(winner == best, f"It picked {winner!r}; the fastest right one is {best!r}.")
 
 
-_PICK = """
-def pick(variants, is_right, seconds):
-    times = {{}}
-    for variant in variants:
-        try:
-            if {test}:
-                times[variant] = np.median([seconds(variant) for _ in range({runs})])
-        except {caught}:
-            continue
-    return min(times, key=times.get)
-"""
-_RIGHT = {"test": "is_right(variant)", "runs": 5, "caught": "RuntimeError"}
-
 EXERCISES = [
     KernelExercise(
         name="to_soa",
@@ -118,15 +105,5 @@ EXERCISES = [
         reasoning="Wrong kernels are often the fastest, some variants do not suit the device at "
         "all, and single timings lie. A tuner has to expect all three.",
         check=check_pick,
-        stub="""
-        def pick(variants, is_right, seconds):
-            return min(variants, key=seconds)
-        """,
-        solution=_PICK.format(**_RIGHT),
-        wrong={
-            "disturbed timing": _PICK.format(**_RIGHT | {"runs": 1}),
-            "decided the winner": _PICK.format(**_RIGHT).replace("median", "mean"),
-            "error": _PICK.format(**_RIGHT | {"caught": "KeyError"}),
-        },
     ),
 ]

@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-
 from clawkit.devices.origin import Origin
 from clawkit.devices.reports.clinfo import parse_clinfo, recorded_clinfo
 from clawkit.devices.reports.device_report import DeviceReport

@@ -10,12 +10,12 @@ from contextlib import suppress
 import pyopencl as cl
 
 from clawkit import __version__, paths
-from clawkit.board.history import ROOFS, BenchRun, Score, judge
-from clawkit.board.suite import SUITE, Workload
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.tuning import source_hash
 from clawkit.measure.turns import take_turns
+from clawkit.workshop.board.history import ROOFS, BenchRun, Score, judge
+from clawkit.workshop.board.suite import SUITE, Workload
 
 TURNS, SECOND_LOOKS = 6, 3
 Progress = Callable[[str], object]

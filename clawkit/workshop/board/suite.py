@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 import pyopencl as cl
 
-from clawkit.board.history import ROOFS
 from clawkit.errors import ClawkitError
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
@@ -23,6 +22,7 @@ from clawkit.ops.job import Job
 from clawkit.runtime.buffers import allocate, from_device, to_device
 from clawkit.runtime.building.programs import build_kernel, kernel_source
 from clawkit.runtime.ranges import group_size
+from clawkit.workshop.board.history import ROOFS
 
 _TURN_SECONDS = 0.04
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clawkit.board.history import BenchRun, Score, judge, load_history, save_run
-from clawkit.board.page import board_html
-from clawkit.board.run import run_bench
-from clawkit.board.suite import Workload
 from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitWarning
+from clawkit.workshop.board.history import BenchRun, Score, judge, load_history, save_run
+from clawkit.workshop.board.page import board_html
+from clawkit.workshop.board.run import run_bench
+from clawkit.workshop.board.suite import Workload
 
 RATES = {"memory roof": 1000, "compute roof": 9000, "lbm": 500, "softmax": 800, "gemm": 6000}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clawkit.board.history import BenchRun, Comparison, judge
 from clawkit.view.html import render
 from clawkit.view.tables import format_cell
+from clawkit.workshop.board.history import BenchRun, Comparison, judge
 
 SHOWN_RUNS = 100
 _WIDTH, _HEIGHT, _MARGIN = 320, 44, 6

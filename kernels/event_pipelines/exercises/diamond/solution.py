@@ -1,0 +1,5 @@
+def diamond(upload, blur, edges, blend):
+    uploaded = upload()
+    blurred = blur(wait_for=[uploaded])
+    outlined = edges(wait_for=[uploaded])
+    return blend(wait_for=[blurred, outlined])

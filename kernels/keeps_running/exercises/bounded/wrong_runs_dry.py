@@ -1,0 +1,9 @@
+# expect: runs dry
+def bounded(enqueue, count, limit):
+    window = []
+    for _ in range(count):
+        if len(window) == limit:
+            window.pop().wait()
+        window.append(enqueue())
+    for event in window:
+        event.wait()

@@ -1,0 +1,3 @@
+def deliver(frames, start_worker):
+    worker = start_worker()
+    return [worker(frame) for frame in frames]

@@ -1,0 +1,2 @@
+def new_enough(found, minimum):
+    return found >= minimum

@@ -1,0 +1,4 @@
+# expect: every number counts
+def new_enough(found, minimum):
+    have, want = ([int(n) for n in text.split()[0].split(".")] for text in (found, minimum))
+    return have[:2] >= want[:2]

@@ -1,0 +1,2 @@
+def share_planes(planes, speeds):
+    return [planes // len(speeds)] * len(speeds)

@@ -1,0 +1,8 @@
+# expect: misaligned
+def carve(queue, arena, sizes):
+    align = 4
+    pieces, origin = [], 0
+    for size in sizes:
+        pieces.append(arena.get_sub_region(origin, size))
+        origin = ck.round_up(origin + size, align)
+    return pieces

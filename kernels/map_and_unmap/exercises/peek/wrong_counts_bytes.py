@@ -1,0 +1,6 @@
+# expect: counts bytes
+def peek(queue, buffer, start, count):
+    flags = cl.map_flags.READ
+    view, _ = cl.enqueue_map_buffer(queue, buffer, flags, start, count, np.float32)
+    with view.base:
+        return view.copy()

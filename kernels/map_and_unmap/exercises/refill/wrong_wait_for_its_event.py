@@ -1,0 +1,8 @@
+# expect: wait for its event
+def refill(queue, buffer, frame):
+    flags = cl.map_flags.WRITE_INVALIDATE_REGION
+    view, _ = cl.enqueue_map_buffer(
+        queue, buffer, flags, 0, frame.shape, frame.dtype, is_blocking=False
+    )
+    with view.base:
+        view[:] = frame

@@ -1,0 +1,6 @@
+# expect: writes to a READ map
+def refill(queue, buffer, frame):
+    flags = cl.map_flags.READ
+    view, _ = cl.enqueue_map_buffer(queue, buffer, flags, 0, frame.shape, frame.dtype)
+    with view.base:
+        view[:] = frame

@@ -1,0 +1,3 @@
+def snapshot(queue, x):
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR
+    return cl.Buffer(queue.context, flags, hostbuf=x)

@@ -1,0 +1,2 @@
+def bank_turns(words, banks):
+    return 1

@@ -1,0 +1,5 @@
+# expect: accepts NaN
+def is_right(x, result):
+    exact = x.sum(dtype=np.float64)
+    u = float(np.finfo(x.dtype).eps) / 2
+    return not abs(float(result) - exact) > len(x) * u * np.abs(x).sum(dtype=np.float64)

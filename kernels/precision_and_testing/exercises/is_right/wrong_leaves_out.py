@@ -1,0 +1,5 @@
+# expect: leaves out
+def is_right(x, result):
+    exact = x.sum(dtype=np.float64)
+    u = float(np.finfo(x.dtype).eps) / 2
+    return np.isfinite(result)

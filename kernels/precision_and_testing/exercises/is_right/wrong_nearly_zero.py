@@ -1,0 +1,5 @@
+# expect: nearly zero
+def is_right(x, result):
+    exact = x.sum(dtype=np.float64)
+    u = float(np.finfo(x.dtype).eps) / 2
+    return abs(float(result) - exact) <= len(x) * u * abs(exact)

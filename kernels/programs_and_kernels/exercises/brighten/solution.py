@@ -1,0 +1,2 @@
+def brighten(queue, gain, buffer, floats, factor):
+    gain(queue, (floats // 4,), None, buffer, np.float32(factor))

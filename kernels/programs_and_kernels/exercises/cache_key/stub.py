@@ -1,0 +1,2 @@
+def cache_key(source, headers, options, device):
+    return source

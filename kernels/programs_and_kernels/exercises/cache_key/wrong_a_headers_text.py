@@ -1,0 +1,3 @@
+# expect: a header's text
+def cache_key(source, headers, options, device):
+    return repr((source, sorted(headers), options))

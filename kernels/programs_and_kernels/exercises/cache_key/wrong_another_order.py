@@ -1,0 +1,3 @@
+# expect: another order
+def cache_key(source, headers, options, device):
+    return repr((source, headers, options, device.name, device.driver_version))

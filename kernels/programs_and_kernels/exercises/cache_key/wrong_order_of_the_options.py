@@ -1,0 +1,3 @@
+# expect: order of the options
+def cache_key(source, headers, options, device):
+    return repr((source, sorted(headers.items()), sorted(options)))

@@ -1,0 +1,2 @@
+def largest_tile(report, halo):
+    return 32

@@ -1,0 +1,2 @@
+def slabs(report, planes, plane_bytes):
+    return [planes]

@@ -1,0 +1,2 @@
+def pick(variants, is_right, seconds):
+    return min(variants, key=seconds)

@@ -1,0 +1,10 @@
+# expect: disturbed timing
+def pick(variants, is_right, seconds):
+    times = {}
+    for variant in variants:
+        try:
+            if is_right(variant):
+                times[variant] = np.median([seconds(variant) for _ in range(1)])
+        except RuntimeError:
+            continue
+    return min(times, key=times.get)
