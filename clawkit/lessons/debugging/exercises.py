@@ -63,7 +63,8 @@ def check_replay(replay_class: Any, queue: cl.CommandQueue, rng: np.random.Gener
         expect(False, f"Buffers made in {owner} still grow by {rate:,.0f} bytes a frame.")
     held = ledger.live_bytes / frames[0].nbytes
     expect(held <= 4, f"It holds {held:.0f} frames on the device, and four are needed.")
-    *_, (mean, size) = [(None, None), *getattr(replay, "log", [])]
+    log: list[Any] = list(getattr(replay, "log", []))
+    mean, size = log[-1] if log else (0, 0)
     expect(
         size == frames[-1].nbytes and np.isclose(mean, frames[-1].mean()),
         "`log` does not end with the last frame's mean and its size in bytes.",

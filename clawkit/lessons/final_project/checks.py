@@ -59,7 +59,7 @@ class Task:
                     _RETURN,
                 )
 
-    def judge(self, outcome: Outcome, config: object, tolerance: Mapping[str, float]) -> Passed:
+    def judge(self, outcome: Outcome, config: object, tolerance: Mapping[str, Any]) -> Passed:
         """The record of a right result. Anything else raises, and says what to mend."""
         where = f"With n = {self.n} and {config}"
         if failure := outcome.failure:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -41,17 +42,17 @@ def careful_sum_cases(rng: np.random.Generator) -> Iterator[Case]:
     for rows, n in [(1, 1), (3, 7), (5, 401), (2053, 2039)]:
         x = rng.uniform(0.1, 0.4, (rows, n)).astype(np.float32)
         x[1::3] *= -1
-        x[:, 0] = rng.integers(
-            2**23 + 1000, 2**24 - 1000, rows
-        )  # The others are under half an ULP.
-        x *= np.resize(np.float32([1, 2.0**-40, -1, 2.0**40, -(2.0**-9)]), (rows, 1))
+        # Beside this, each of the others is under half an ULP.
+        x[:, 0] = rng.integers(2**23 + 1000, 2**24 - 1000, rows)
+        x *= np.resize(np.array([1, 2.0**-40, -1, 2.0**40, -(2.0**-9)], np.float32), (rows, 1))
         mistakes = {"The small values are rounded away, one at a time.": x[:, 0]}
         out = Out(x.sum(axis=1, dtype=float), rtol=3e-7, atol=0, mistakes=mistakes)
         yield Case({"x": x, "total": out, "rows": rows, "n": n}, rows, 4)
 
 
 def _terms(rng: np.random.Generator) -> Iterator[tuple[str, np.ndarray]]:
-    for dtype, long, scales in [(np.float32, 2000, (1e-20, 1e20)), (np.float16, 40, (0.01, 100))]:
+    kinds: list[Any] = [(np.float32, 2000, (1e-20, 1e20)), (np.float16, 40, (0.01, 100))]
+    for dtype, long, scales in kinds:
         for n, scale in product((1, 9, long), (*scales, -1)):
             x = (rng.uniform(1, 2, n) * scale).astype(dtype)
             yield "", x

@@ -94,7 +94,7 @@ def draw_roofline(
         ink, dashes, weight = (MUTED, "--", 1.2) if index else (color, "-", 2.0)
         line = [left, knee, right], [left * slope, knee * slope, knee * slope]
         axes.plot(*line, dashes, color=ink, linewidth=weight, zorder=1.9 if index else 2)
-        along = (0.5, 0.55, 0.75)[index % 3] if other_roofs else 0.5
+        along = (0.5, 0.55, 0.85, 0.35)[index % 4] if other_roofs else 0.5
         middle = left * (knee / left) ** along
         under = slope < roofs.gb_per_s
         axes.text(
