@@ -285,3 +285,4 @@ dependencies:
     - types-PyYAML==6.0.12.20261223
     - types-psutil==7.2.2.20261217
     - types-tqdm==4.70.0.20261217
+    - ziglang==0.17.1

@@ -41,6 +41,8 @@ _HOMES = {
     "device_picker": "view.widgets.picker",
     "run_kernel": "measure.any_kernel.run_in_worker",
     "Local": "runtime.isolation.launch",
+    "profile": "profiler.profiling",
+    "step_through": "view.profiles.stepper",
     "explore": "view.widgets.explorer",
     "predict": "view.widgets.predict",
     "knobs": "view.widgets.knobs",

@@ -53,20 +53,20 @@ class Toolchain:
     def compile(self, source: str, options: Sequence[str], folder: Path | None = None) -> bytes:
         """Clang's output for `source`, whose quoted includes are looked for in `folder`."""
         command = [self.clang, *_OPENCL, "-w", "-fno-color-diagnostics", *options, "-", "-o", "-"]
-        return _run(command, source.encode(errors="surrogateescape"), folder)
+        return run_tool(command, source.encode(errors="surrogateescape"), folder)
 
     def spirv(self, source: str, options: Sequence[str], folder: Path | None = None) -> bytes:
         bitcode = self.compile(source, ["-target", "spir64", "-c", "-emit-llvm", *options], folder)
-        return _run([self.translator, *_TRANSLATE, "-", "-o", "-"], bitcode)
+        return run_tool([self.translator, *_TRANSLATE, "-", "-o", "-"], bitcode)
 
     def validate(self, module: bytes) -> None:
-        _run([self.validator, "-"], module)
+        run_tool([self.validator, "-"], module)
 
     def disassemble(self, module: bytes) -> str:
-        return _run([self.disassembler, "--no-header", "-"], module).decode(errors="replace")
+        return run_tool([self.disassembler, "--no-header", "-"], module).decode(errors="replace")
 
 
-def _run(command: list[str], given: bytes, folder: Path | None = None) -> bytes:
+def run_tool(command: list[str], given: bytes, folder: Path | None = None) -> bytes:
     name = Path(command[0]).name
     try:
         done = subprocess.run(

@@ -12,8 +12,9 @@ __all__ = ["by_lesson", "find_exercise"]
 
 
 def by_lesson() -> dict[str, list[AnyExercise]]:
-    """Every exercise, under its lesson's number, such as "03"."""
-    return {one.number: found.EXERCISES for one in lessons() if (found := one.module("exercises"))}
+    """Every exercise, under its lesson's number, such as "03", or under "practice"."""
+    found = {one.number or one.name: one.module("exercises") for one in lessons()}
+    return {label: module.EXERCISES for label, module in found.items() if module}
 
 
 def find_exercise(name: str) -> AnyExercise:

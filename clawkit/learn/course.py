@@ -24,7 +24,7 @@ class Lesson:
 
     @property
     def number(self) -> str:
-        """Such as "04"; empty for the final project."""
+        """Such as "04"; empty for the final project and the practice set."""
         head = self.notebook.stem.partition("_")[0]
         return head if head.isdigit() else ""
 

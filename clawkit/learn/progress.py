@@ -63,8 +63,10 @@ class Progress:
         marks = {"solved": "[x]", "tried": "[~]", "new": "[ ]"}
         total, rows = self._rows()
         lines = [
-            f"{lesson}  " + "".join(f"{marks[state]} {name:<24}" for name, state in row).rstrip()
+            f"{lesson}  "
+            + "".join(f"{marks[state]} {name:<24}" for name, state in row[at : at + 4]).rstrip()
             for lesson, row in rows.items()
+            for at in range(0, len(row), 4)
         ]
         return "\n".join([f"{total} ([x] solved, [~] tried)", *lines])
 

@@ -30,8 +30,8 @@ def reset(name: str, folder: Path | None = None) -> list[Path]:
     """
     lessons = by_lesson()
     number = re.fullmatch(r"(\d\d?)(_.*)?", name)
-    if number:
-        lesson = number[1].zfill(2)
+    if whole := number or name in lessons:
+        lesson = number[1].zfill(2) if number else name
         if lesson not in lessons:
             raise ClawkitError(f"There is no lesson {name!r}.", "Give its number, such as 03.")
         exercises = lessons[lesson]
@@ -42,7 +42,7 @@ def reset(name: str, folder: Path | None = None) -> list[Path]:
     keep = paths.home() / "kept" / f"{stamp}-{uuid.uuid4().hex[:4]}"
     kept: list[Path] = []
     for path in _notebooks(lesson, folder):
-        if number:
+        if whole:
             restored = workcopy.clean_lesson(path.parent, path.name)
         elif path.is_file():
             restored = (nbformat.writes(_with_stub(path, exercises[0])) + "\n").encode()
@@ -68,7 +68,9 @@ def _notebooks(number: str, folder: Path | None) -> list[Path]:
     if folder is None or not workcopy.is_copy(folder):
         return []
     held = course.chosen(workcopy.selection_of(folder).get("lessons"))
-    return [folder / lesson.notebook.name for lesson in held if lesson.number == number]
+    return [
+        folder / lesson.notebook.name for lesson in held if number in (lesson.number, lesson.name)
+    ]
 
 
 def _with_stub(path: Path, exercise: AnyExercise) -> nbformat.NotebookNode:

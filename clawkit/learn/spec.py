@@ -104,8 +104,8 @@ class KernelExercise(Exercise):
     """A kernel to write. Its stub and its answers are in `kernels/LESSON/exercises/NAME/`.
 
     `cases(rng)` yields the launches. With `speed(rng)`, a right answer must also reach
-    `speed_target` of the solution's speed on that case. `forbid` and `require` map a regular
-    expression to the rule that it stands for. It is looked for outside comments and strings.
+    `speed_target` of the solution's speed on that case, as the profiler predicts both. `forbid` and
+    `require` map a regular expression to its rule, and look outside comments and strings.
     """
 
     cases: Callable[[np.random.Generator], Iterable[Case]]

@@ -44,7 +44,12 @@ class Canvas:
         corners = [at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius]
         self._draw.ellipse([c * SCALE for c in corners], fill, outline, 2 * SCALE)
 
-    def png(self) -> bytes:
-        data = io.BytesIO()
-        self._image.reduce(SCALE).save(data, "png", compress_level=1)
+    def paste(self, other: Canvas, top: int) -> None:
+        self._image.paste(other._image, (0, top * SCALE))
+
+    def png(self, colours: int = 0) -> bytes:
+        """With a palette of `colours` it is small, and without one it is quick."""
+        data, image = io.BytesIO(), self._image.reduce(SCALE)
+        image = image.quantize(colours, Image.Quantize.FASTOCTREE) if colours else image
+        image.save(data, "png", compress_level=6 if colours else 1)
         return data.getvalue()

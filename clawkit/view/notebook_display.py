@@ -11,8 +11,10 @@ from clawkit.measure.sweep import Sweep
 from clawkit.measure.timelines.timeline import Timeline
 from clawkit.measure.timing import Timing
 from clawkit.measure.tuning import Tuning
+from clawkit.profiler.result import Profile
 from clawkit.view.figures.sweeps import draw_sweep
 from clawkit.view.figures.timeline import plot_timeline
+from clawkit.view.profiles.report import profile_html
 from clawkit.view.style import apply_style, new_figure, plain, to_png
 from clawkit.view.tables import Table, table
 
@@ -28,6 +30,7 @@ def register(shell: Any) -> None:
     png.for_type(Timeline, lambda timeline: to_png(plot_timeline(timeline)))
     text.for_type(Timeline, lambda _, out, __: out.text("<timeline>"))
     text.for_type(Timing, lambda timing, out, _: out.text(str(timing)))
+    html.for_type(Profile, lambda profile: profile_html([profile], roofline=True))
     for kind, tabulate in ((Facts, _facts_table), (Tuning, _tuning_table)):
         html.for_type(kind, lambda result, make=tabulate: make(result)._repr_html_())
         text.for_type(kind, lambda result, out, _, make=tabulate: out.text(repr(make(result))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from clawkit import storage
+from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 
 __all__ = ["new_figure"]
@@ -54,6 +56,16 @@ def new_figure(
 def plain(text: str) -> str:
     """Users' text for a label: matplotlib would read what stands between dollars as a formula."""
     return text.replace("$", r"\$")
+
+
+def origin_label(origin: Origin, recorded: bool) -> str:
+    """A panel's title: which device this is, and whether it was measured just now."""
+    name, driver = (
+        textwrap.shorten(text, 40, placeholder="…") for text in (origin.device, origin.driver)
+    )
+    if recorded:
+        return plain(f"Recorded: {name}\ndriver {driver}, {origin.date}")
+    return plain(f"Your device: {name}\nmeasured live")
 
 
 def to_png(figure: Figure) -> bytes:

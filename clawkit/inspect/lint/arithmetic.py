@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from clawkit.inspect.lint.symbols import Poly, Symbols
-from clawkit.inspect.lint.syntax import Type
+from clawkit.inspect.llvm.syntax import Type
 
 _CASTS = {"zext", "sext", "trunc", "ptrtoint", "inttoptr", "addrspacecast", "freeze"}
 _RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}

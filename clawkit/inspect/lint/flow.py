@@ -7,8 +7,8 @@ from functools import reduce
 from operator import and_
 
 from clawkit.errors import ClawkitError
-from clawkit.inspect.lint.ir import Function, Instruction, Location
-from clawkit.inspect.lint.syntax import Operand, Type
+from clawkit.inspect.llvm.ir import Function, Instruction, Location
+from clawkit.inspect.llvm.syntax import Operand, Type
 
 MAX_INSTRUCTIONS = 400_000
 

@@ -12,8 +12,8 @@ from clawkit import storage
 from clawkit.errors import ClawkitError
 from clawkit.findings import SourceFinding as Finding
 from clawkit.inspect.lint import allowed
-from clawkit.inspect.lint.ir import Location, read_module
 from clawkit.inspect.lint.rules import check_functions
+from clawkit.inspect.llvm.ir import Location, read_module
 from clawkit.inspect.offline_compiler import CompileError, Toolchain, find_toolchain
 from clawkit.runtime.building.buildlog import parse_build_log
 from clawkit.runtime.building.scanning import bare_code

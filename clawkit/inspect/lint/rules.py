@@ -8,8 +8,8 @@ from clawkit.findings import SourceFinding
 from clawkit.inspect.lint.analysis import Analysis
 from clawkit.inspect.lint.fences import Gap, uncovered
 from clawkit.inspect.lint.flow import Graph, Step, reach
-from clawkit.inspect.lint.ir import Function, Location, builtin_name
 from clawkit.inspect.lint.steps import COLLECTIVE, FENCES, LOCAL, Sync
+from clawkit.inspect.llvm.ir import Function, Location, builtin_name
 
 _DONE = {"read": "read", "write": "written", "atomic": "updated"}
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from clawkit.inspect.lint.arithmetic import Arithmetic
 from clawkit.inspect.lint.flow import Frame, Step
-from clawkit.inspect.lint.ir import builtin_name
 from clawkit.inspect.lint.private import PrivateMemory, Variables
 from clawkit.inspect.lint.symbols import Poly, Region, Symbols
-from clawkit.inspect.lint.syntax import Operand, Type
+from clawkit.inspect.llvm.ir import builtin_name
+from clawkit.inspect.llvm.syntax import Operand, Type
 
 PRIVATE, GLOBAL, LOCAL = 0, 1, 3
 _FENCE_FLAGS = {LOCAL: 1, GLOBAL: 2}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,9 @@ import numpy as np
 from clawkit.errors import ClawkitError
 from clawkit.learn.bank import find_exercise
 from clawkit.learn.checking.host_answers import check_host
-from clawkit.learn.checking.kernel_answers import KernelCheck
+from clawkit.learn.checking.kernel_answers import KernelCheck, profile_of
 from clawkit.learn.checking.verdict import Verdict
-from clawkit.learn.spec import AnyExercise, HostExercise
+from clawkit.learn.spec import AnyExercise, HostExercise, KernelExercise
 from clawkit.measure.any_kernel.run_in_worker import Where, resolve
 from clawkit.storage import read_text
 
@@ -31,6 +32,12 @@ def check(exercise: str | AnyExercise, answer: str | Path, device: Where = None)
         raise ClawkitError("The answer is over 256 KiB.", "Give only the code for this exercise.")
     if source.split() == exercise.stub.split():
         verdict = Verdict("untouched", "This is still the stub. Edit it, and run it again.")
+        if isinstance(exercise, KernelExercise) and exercise.speed:
+            with suppress(
+                ClawkitError
+            ):  # Such a stub is right, so its profile is the place to start.
+                case = exercise.speed(np.random.default_rng(0))
+                verdict = replace(verdict, profile=profile_of(exercise, source, case))
     elif isinstance(exercise, HostExercise):
         verdict = check_host(exercise, source, resolve(device), seed_for(source))
     else:

@@ -16,10 +16,11 @@ from clawkit.learn.checking.comparison import Fault, compare
 from clawkit.learn.checking.verdict import Verdict
 from clawkit.learn.spec import Case, KernelExercise
 from clawkit.measure.any_kernel.run_in_worker import BUGS, small
-from clawkit.measure.timing import Timing, format_seconds, time_launch
-from clawkit.measure.turns import in_turns
+from clawkit.measure.timing import format_seconds
+from clawkit.profiler.profiling import profile
+from clawkit.profiler.result import Profile
 from clawkit.runtime.building.scanning import bare_code
-from clawkit.runtime.isolation.guarded_launch import SIMULATOR, Bound
+from clawkit.runtime.isolation.guarded_launch import SIMULATOR
 from clawkit.runtime.isolation.launch import Failure, KernelSpec, Launch, as_size
 from clawkit.runtime.isolation.worker import UNCHECKED, Worker, simulator, worker_for
 
@@ -70,7 +71,7 @@ class KernelCheck:
         elif simulated:
             detail += " Oclgrind found no overrun, race, divergent barrier or uninitialised read."
         verdict = Verdict("pass", detail, printed=self.printed)
-        return replace(self._timed(verdict, device), unchecked=tuple(self.unchecked))
+        return replace(self._profiled(verdict, worker), unchecked=tuple(self.unchecked))
 
     def broken_rule(self) -> Verdict | None:
         code = bare_code(self.source)
@@ -149,48 +150,37 @@ class KernelCheck:
             self.passed.append(case)
         return fault and replace(fault, verdict=replace(fault.verdict, printed=outcome.printed))
 
-    def _timed(self, verdict: Verdict, device: cl.Device) -> Verdict:
+    def _profiled(self, verdict: Verdict, worker: Worker) -> Verdict:
+        """Speed is judged on the profiler's counts, so it is the same on every machine."""
         if self.exercise.speed is None:
             return verdict
-        case, worker = self.exercise.speed(self.rng), worker_for(device_key(device), "time")
+        case = self.exercise.speed(np.random.default_rng(0))
         if fault := self.run_cases(worker, [case]):
             return fault
-        if not self.passed:
-            self.unchecked.append("Speed went unchecked: this device refuses the timed group size.")
-            return verdict
+        try:
+            mine = profile_of(self.exercise, self.source, case, *self.options)
+        except ClawkitError as error:
+            return Verdict("uncounted", f"{error.cause} {error.remedy}", case=str(case))
+        best = profile_of(self.exercise, self.exercise.solution, case)
         target = self.exercise.speed_target
-        launches = case._launch(self.kernel), self._solved(case)
-        times = worker.call(_race, launches, target, deadline_seconds=20 * self.deadline_seconds)
-        if isinstance(times, Failure):
-            return _from_failure(times)
-        if not all(timing.dependable for timing in times):
-            return replace(verdict, diagnosis="untimed")
-        mine, best = (min(timing.samples_seconds) for timing in times)
+        start = mine.gpu.launch_us * 1e-6
+        speed = (best.seconds - start) / (mine.seconds - start)
         score = (
-            f"Its fastest run takes {format_seconds(mine)}, and the reference solution's "
-            f"{format_seconds(best)}, on {device.name.strip()}: {best / mine:.0%} of its speed, "
-            f"where {target:.0%} is the target."
+            f"On an H100 it is predicted to take {format_seconds(mine.seconds)}, and the reference "
+            f"solution {format_seconds(best.seconds)}. Without the launch that both pay for, that "
+            "is "
+            f"{speed:.0%} of its speed, where {target:.0%} is the target."
         )
-        if best / mine < target:
-            return Verdict("slow", score, case=str(case), speed=best / mine)
-        return replace(verdict, detail=f"{verdict.detail} {score}", speed=best / mine)
+        if speed < target:
+            return Verdict("slow", score, case=str(case), speed=speed, profile=mine)
+        return replace(verdict, detail=f"{verdict.detail} {score}", speed=speed, profile=mine)
 
 
-def _race(key: str, launches: tuple[Launch, Launch], target: float) -> tuple[Timing, Timing]:
-    """The timings of the answer and of the solution."""
-    bounds = [Bound(key, launch.kernel, launch.arguments) for launch in launches]
-
-    def time_one(index: int) -> Timing:
-        enqueue = bounds[index].launcher(launches[index].global_size, launches[index].local_size)
-        return time_launch(bounds[index].queue, enqueue)
-
-    for turns in (1, 4, 4):
-        answer, reference = in_turns(range(2), time_one, turns).values()
-        share = min(reference.samples_seconds) / min(answer.samples_seconds)
-        close = turns == 1 and target / 10 < share < 1.4 * target
-        if answer.seconds > 1 or (answer.dependable and reference.dependable and not close):
-            break
-    return answer, reference
+def profile_of(exercise: KernelExercise, source: str, case: Case, *options: str) -> Profile:
+    name, flags = exercise.kernel or exercise.name, (*exercise.options, *options)
+    launch = case._launch(KernelSpec(source, name, flags))
+    given = launch.global_size, launch.local_size, *launch.arguments
+    return profile(source, *given, name=name, options=launch.kernel.options)
 
 
 def _from_failure(failure: Failure) -> Verdict:

@@ -6,7 +6,9 @@ import textwrap
 from dataclasses import dataclass, field
 
 from clawkit.learn.checking.element_map import ElementMap
+from clawkit.profiler.result import Profile
 from clawkit.view.html import render
+from clawkit.view.profiles.report import profile_html
 
 __all__ = ["Verdict"]
 
@@ -62,11 +64,7 @@ DIAGNOSES = {
     ),
     "wrong": ("Wrong result", ""),
     "slow": ("Right, but too slow", ""),
-    "untimed": (
-        "Right, but other work on this machine disturbed the timing",
-        "Speed is part of this task, so check it again when the machine is quiet. On one that "
-        "never is, set `CLAWKIT_TRUST_TIMINGS=1`.",
-    ),
+    "uncounted": ("The results are right, but the profiler cannot judge its speed", ""),
     "unchecked": (
         "The results are right, but Oclgrind cannot run it",
         "Without Oclgrind, an overrun or a race may go unseen. Write it in plain OpenCL C 1.2, "
@@ -82,7 +80,7 @@ DIAGNOSES = {
     ),
     "error": ("It raised an exception", ""),
 }
-_MARKS = {"pass": "PASS", "untouched": "TO DO", "untimed": "TO DO", "unchecked": "TO DO"}
+_MARKS = {"pass": "PASS", "untouched": "TO DO", "uncounted": "TO DO", "unchecked": "TO DO"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,7 +88,8 @@ class Verdict:
     """The checker's answer. `diagnosis` is "pass" or one word for the fault.
 
     `case` is the launch that failed, `lines` are lines of the answer, `unchecked` says what could
-    not be looked for, and `speed` is the answer's share of the reference solution's speed.
+    not be looked for, and `speed` is the answer's share of the reference solution's speed, as
+    predicted from `profile`.
     """
 
     diagnosis: str
@@ -104,6 +103,7 @@ class Verdict:
     speed: float | None = None
     exercise: str = ""
     picture: ElementMap | None = field(default=None, compare=False)
+    profile: Profile | None = field(default=None, compare=False)
 
     @property
     def passed(self) -> bool:
@@ -125,6 +125,7 @@ class Verdict:
     def __repr__(self) -> str:
         parts = [self._headline, self.case and f"With {self.case}:", self.detail]
         parts.append(self.picture.text() if self.picture else "")
+        parts += [textwrap.fill(str(f), 100) for f in self.profile.findings] if self.profile else []
         parts += [textwrap.fill(f"{label}: {text}", 100) for label, text in self._remarks]
         parts.append(self.printed and f"It printed:\n{self.printed.rstrip()}")
         return "\n".join(filter(None, parts))
@@ -136,4 +137,5 @@ class Verdict:
             mark=_MARKS.get(self.diagnosis),
             headline=self._headline,
             remarks=self._remarks,
+            profile=self.profile and profile_html([self.profile], roofline=False),
         )

@@ -52,7 +52,7 @@ def register_block_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def register_block_speed(rng: np.random.Generator) -> Case:
-    return _block_case(rng, 512, 1024, 192, (8, 8))
+    return _block_case(rng, 2048, 2048, 32, (8, 16))
 
 
 EXERCISES = [

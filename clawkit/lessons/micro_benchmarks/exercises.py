@@ -23,7 +23,7 @@ def row_gains_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def row_gains_speed(rng: np.random.Generator) -> Case:
-    return _gains_case(rng, 2048, (64, 1))
+    return _gains_case(rng, 2048, (64, 4))
 
 
 def check_bank_turns(turns: Callable[..., Any], queue: Any, rng: np.random.Generator) -> None:

@@ -65,7 +65,7 @@ def polynomial_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def polynomial_speed(rng: np.random.Generator) -> Case:
-    return _polynomial_case(rng, 2**20, 64)
+    return _polynomial_case(rng, 2**21, 256)
 
 
 EXERCISES = [
@@ -104,7 +104,7 @@ EXERCISES = [
         title="Bring it up to the roof",
         task="This kernel gives `c[0] + c[1]*x + ... + c[7]*x^7`, and it is right. On paper that "
         "is 14 FLOPs for 8 bytes, so it should run at about the speed of a copy, and it is far "
-        "from that. Reach 30% of the solution's speed.",
+        "from that. Reach 70% of the solution's speed on an H100.",
         hints=[
             "`pow` is not one FLOP. It takes a logarithm and an exponential, each a long routine.",
             "Use Horner's rule, which factors x out again and again: c[0] + x*(c[1] + x*(...)).",
@@ -114,6 +114,6 @@ EXERCISES = [
         "either hides behind the memory traffic, and no change to the arithmetic can help further.",
         cases=polynomial_cases,
         speed=polynomial_speed,
-        speed_target=0.3,
+        speed_target=0.7,
     ),
 ]

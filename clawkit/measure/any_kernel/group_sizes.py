@@ -71,7 +71,7 @@ class GroupSearch:
         if not simulate:
             return None
         on_cpu = device_kind(self.device) == "cpu"
-        screened = screen(self._launch(self.start), on_cpu, self.deadline_seconds)
+        screened = screen(self.launch(self.start), on_cpu, self.deadline_seconds)
         self.unchecked = screened.unchecked
         return screened.failure
 
@@ -111,7 +111,7 @@ class GroupSearch:
         timed = {group: t.timing.seconds for group, t in dict(self.trials).items() if t.timing}
         return min(timed, key=timed.__getitem__, default=None)
 
-    def _launch(self, group: Size) -> Launch:
+    def launch(self, group: Size) -> Launch:
         padded = tuple(map(round_up, self.size, group))
         return Launch(self.kernel, padded, group, self.arguments)
 
@@ -121,7 +121,7 @@ class GroupSearch:
             why = why if len(group) == len(self.size) else f"the range is {by(self.size)}"
             raise ClawkitError(f"Groups of {by(group)} are illegal: {why}.", "Choose another size.")
         wanted = self.expected(group) if callable(self.expected) else None
-        job = (self._token, self._launch(group).global_size, group, wanted)
+        job = (self._token, self.launch(group).global_size, group, wanted)
         result = self._worker.call(_trial, *job, deadline_seconds=self.deadline_seconds)
         if result is None:  # A new worker, or one that has since served other searches.
             fixed = None if callable(self.expected) else self.expected or self._reference

@@ -57,7 +57,7 @@ def run_kernel(
     `simulate`, Oclgrind goes first, and a kernel that it faults does not reach the device.
     """
     kernel = kernel_spec(source, name, defines, options)
-    launch = _launch(kernel, global_size, local_size, arguments)
+    launch = checked_launch(kernel, global_size, local_size, arguments)
     target = resolve(device)
     worker = worker_for(device_key(target), "time" if timed else "check")
     worker.start()
@@ -86,7 +86,7 @@ def simulate_kernel(
 ) -> Outcome:
     """Like `run_kernel`, on Oclgrind alone: for a kernel that must not touch a real device."""
     kernel = kernel_spec(source, name, defines, options)
-    return _simulate(_launch(kernel, global_size, local_size, arguments), deadline_seconds)
+    return _simulate(checked_launch(kernel, global_size, local_size, arguments), deadline_seconds)
 
 
 def _simulate(launch: Launch, deadline_seconds: float) -> Outcome:
@@ -123,7 +123,9 @@ def _time(key: str, launch: Launch) -> Timing:
     return time_launch(bound.queue, bound.launcher(launch.global_size, launch.local_size))
 
 
-def _launch(kernel: KernelSpec, size: Any, local_size: Any, arguments: Sequence[Any]) -> Launch:
+def checked_launch(
+    kernel: KernelSpec, size: Any, local_size: Any, arguments: Sequence[Any]
+) -> Launch:
     group = None if local_size is None else checked_size(local_size)
     launch = Launch(kernel, checked_size(size), group, portable(arguments))
     if group and (len(group) != len(launch.global_size) or np.mod(launch.global_size, group).any()):

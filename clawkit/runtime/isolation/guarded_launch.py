@@ -26,6 +26,7 @@ from clawkit.runtime.isolation.launch import (
     Refused,
     Size,
     by,
+    matched,
     poison,
 )
 from clawkit.runtime.isolation.oclgrind import corrections, simulator_device
@@ -87,39 +88,6 @@ def compile_kernel(key: str, spec: KernelSpec) -> tuple[cl.Kernel, Compiled]:
         local_bytes=kernel.get_work_group_info(info.LOCAL_MEM_SIZE, device),
         device_local_bytes=device.local_mem_size,
     )
-
-
-def _fitted(parameter: Declared, value: Any) -> Any:
-    """`value` as this parameter takes it. Signs, vector lanes and structs are let be."""
-    element = parameter.dtype
-    declared = element[0] if element is not None and element.names else element
-    given, spaces = getattr(value, "dtype", None), ["private"]
-    if isinstance(value, Local):
-        passed, spaces = "local memory", ["local"]
-    elif isinstance(value, Image):
-        passed, spaces = "an image", ["image"]
-    elif isinstance(value, np.ndarray):
-        passed, spaces = f"a buffer of {given}", ["global", "constant"]
-        if value.itemsize == 1 or (given == np.float16 and declared == np.uint16):
-            given = None  # Bytes are often read in bigger pieces, and halves as their bits.
-    else:
-        passed = f"a scalar of type {type(value).__name__}"
-    fits = parameter.space in ("", *spaces)
-    if given is not None and declared is not None and given.kind in "fiuc":
-        lane = np.empty(0, given).real.dtype  # A complex number is two floats.
-        fits &= lane.isnative and lane.itemsize == declared.itemsize
-        fits &= (lane.kind == "f") == (declared.kind == "f")
-    elif fits and type(value) in (int, float, bool):
-        whole = declared is not None and declared.kind != "f"
-        if declared is not None and not (whole and isinstance(value, float)):
-            with suppress(OverflowError):
-                return declared.type(value)
-        fits = False
-    if not fits:
-        raise Refused(
-            "signature", f"The kernel declares `{parameter}`, and the host passes {passed}."
-        )
-    return value
 
 
 class _Fenced:
@@ -187,14 +155,7 @@ class Bound:
     def __init__(self, key: str, spec: KernelSpec, arguments: tuple[Any, ...]) -> None:
         self.queue, self._arguments = queue_for(key), arguments
         self._kernel, self.compiled = compile_kernel(key, spec)
-        parameters = self.compiled.parameters
-        if len(parameters) != len(arguments):
-            raise Refused(
-                "signature",
-                f"{self.compiled.name} takes {len(parameters)} arguments, and the host passes "
-                f"{len(arguments)}.",
-            )
-        self._values = [(p, _fitted(p, v)) for p, v in zip(parameters, arguments, strict=True)]
+        self._values = matched(self.compiled.name, self.compiled.parameters, arguments)
         made: dict[int, _Fenced | _Picture] = {}  # An array that is given twice is one buffer.
         for salt, value in enumerate(arguments, 1):
             if isinstance(value, np.ndarray) and id(value) not in made:

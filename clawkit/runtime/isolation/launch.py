@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -130,6 +132,49 @@ class Outcome:
     printed: str = ""
     findings: tuple[RunFinding, ...] = ()
     unchecked: str = ""
+
+
+def matched(
+    kernel: str, parameters: Sequence[Declared], arguments: Sequence[Any]
+) -> list[tuple[Declared, Any]]:
+    """Each parameter with its argument, or `Refused`."""
+    if len(parameters) != len(arguments):
+        counts = f"takes {len(parameters)} arguments, and the host passes {len(arguments)}"
+        raise Refused("signature", f"{kernel} {counts}.")
+    return [(p, _fitted(p, value)) for p, value in zip(parameters, arguments, strict=True)]
+
+
+def _fitted(parameter: Declared, value: Any) -> Any:
+    """`value` as this parameter takes it. Signs, vector lanes and structs are let be."""
+    element = parameter.dtype
+    declared = element[0] if element is not None and element.names else element
+    given, spaces = getattr(value, "dtype", None), ["private"]
+    if isinstance(value, Local):
+        passed, spaces = "local memory", ["local"]
+    elif isinstance(value, Image):
+        passed, spaces = "an image", ["image"]
+    elif isinstance(value, np.ndarray):
+        passed, spaces = f"a buffer of {given}", ["global", "constant"]
+        if value.itemsize == 1 or (given == np.float16 and declared == np.uint16):
+            given = None  # Bytes are often read in bigger pieces, and halves as their bits.
+    else:
+        passed = f"a scalar of type {type(value).__name__}"
+    fits = parameter.space in ("", *spaces)
+    if given is not None and declared is not None and given.kind in "fiuc":
+        lane = np.empty(0, given).real.dtype  # A complex number is two floats.
+        fits &= lane.isnative and lane.itemsize == declared.itemsize
+        fits &= (lane.kind == "f") == (declared.kind == "f")
+    elif fits and type(value) in (int, float, bool):
+        whole = declared is not None and declared.kind != "f"
+        if declared is not None and not (whole and isinstance(value, float)):
+            with suppress(OverflowError):
+                return declared.type(value)
+        fits = False
+    if not fits:
+        raise Refused(
+            "signature", f"The kernel declares `{parameter}`, and the host passes {passed}."
+        )
+    return value
 
 
 def by(size: Size) -> str:

@@ -15,8 +15,7 @@ from clawkit.measure.hardware.roofline import Roofs, intensity
 from clawkit.measure.sweep import Sweep
 from clawkit.measure.timing import Timing
 from clawkit.rounding import format_share
-from clawkit.view.figures.sweeps import origin_label
-from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure, plain
+from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure, origin_label, plain
 from clawkit.view.tables import format_cell
 
 __all__ = ["draw_roofline", "roofline_figure"]

@@ -12,12 +12,13 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from clawkit.devices.origin import Origin
 from clawkit.errors import ClawkitError
 from clawkit.measure.results import Facts
 from clawkit.measure.sweep import Point, Sweep
 from clawkit.measure.timing import format_seconds
-from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure, plain
+from clawkit.profiler.result import Profile
+from clawkit.view.profiles.report import Report, compared
+from clawkit.view.style import COLORS, LIVE, MUTED, RECORDED, new_figure, origin_label, plain
 from clawkit.view.tables import Table, format_cell, table
 
 __all__ = ["beside", "origin_label"]
@@ -30,24 +31,16 @@ _AXIS_LABELS = {
 }
 
 
-def origin_label(origin: Origin, recorded: bool) -> str:
-    """A panel's title: which device this is, and whether it was measured just now."""
-    name, driver = (
-        textwrap.shorten(text, 40, placeholder="…") for text in (origin.device, origin.driver)
-    )
-    if recorded:
-        return plain(f"Recorded: {name}\ndriver {driver}, {origin.date}")
-    return plain(f"Your device: {name}\nmeasured live")
-
-
 def beside(
-    live: Sweep | Facts,
-    recorded: Sweep | Facts | None = None,
+    live: Sweep | Facts | Profile,
+    recorded: Sweep | Facts | Profile | None = None,
     *,
     metric: str | None = None,
     log_y: bool = False,
-) -> Figure | Table:
-    """Two sweeps as two panels, each with its own scale; or two sets of facts as one table."""
+) -> Figure | Table | Report:
+    """Two sweeps as two panels, each with its own scale; two sets of facts; or two profiles."""
+    if isinstance(live, Profile) or isinstance(recorded, Profile):
+        return compared(live, recorded)
     if isinstance(live, Facts) and not isinstance(recorded, Sweep):
         return _facts(live, recorded)
     if isinstance(live, Facts) or isinstance(recorded, Facts):

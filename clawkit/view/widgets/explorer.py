@@ -20,6 +20,8 @@ from clawkit.measure.any_kernel.run_in_worker import (
     portable,
     resolve,
 )
+from clawkit.profiler.forecast import Forecast
+from clawkit.profiler.gpus import Gpu, find_gpu
 from clawkit.runtime.isolation.launch import Size, by
 from clawkit.view.html import status
 from clawkit.view.widgets.group_chart import group_chart
@@ -33,8 +35,14 @@ _FAULTS = {"wrong", "hang", "crash", *BUGS}
 class Explorer:
     """What `explore` returns. `trials` holds each size tried, and `failure` what stopped it all."""
 
-    def __init__(self, search: GroupSearch, simulate: bool, work: dict[str, Any]) -> None:
-        self._search, self._work = search, work
+    def __init__(
+        self, search: GroupSearch, simulate: bool, work: dict[str, Any], gpu: Gpu | None = None
+    ) -> None:
+        self._search, self._work, self._forecast = (
+            search,
+            work,
+            Forecast(search, gpu) if gpu else None,
+        )
         self.trials = search.trials
         self._guard = threading.Lock()
         self._wanted: list[Size] = []
@@ -62,6 +70,12 @@ class Explorer:
         """The fastest size so far among those with a right result."""
         return self._search.best
 
+    @property
+    def predicted(self) -> dict[Size, float]:
+        """The seconds predicted for the GPU, at each size so far with a right result."""
+        trials = dict(self._forecast.trials) if self._forecast else {}
+        return {group: trial.timing.seconds for group, trial in trials.items() if trial.timing}
+
     def measure(self, group: int | Sequence[int]) -> Trial:
         """Check and time one size now. Returns its `timing`, or its `problem`."""
         if self.failure:
@@ -71,7 +85,11 @@ class Explorer:
 
     def _show(self, size: Size, trial: Trial) -> Trial:
         self._count += 1
-        self._image.value = group_chart(self._search, size)
+        if self._forecast:
+            for group in [group for group, tried in dict(self.trials).items() if tried.timing]:
+                self._forecast.add(group)
+            self._notes.value = _notes(self._search, self._forecast.refusal)
+        self._image.value = group_chart(self._search, size, self._forecast)
         first = self._search.reference_group
         basis = f"the result with groups of {by(first)}" if first else "the expected result"
         if trial.timing:
@@ -140,7 +158,7 @@ class Explorer:
             try:
                 self.measure(group)
             except ClawkitError as error:
-                self._image.value = group_chart(self._search, group)
+                self._image.value = group_chart(self._search, group, self._forecast)
                 self._say(error.cause, bad=True)
             except Exception as error:  # From a thread, it would reach only the log console.
                 self._say(f"{type(error).__name__}: {error}", bad=True)
@@ -160,7 +178,7 @@ class Explorer:
         return widget_bundle(self.widget, text, png=bytes(self._image.value))
 
 
-def _notes(search: GroupSearch) -> str:
+def _notes(search: GroupSearch, more: str = "") -> str:
     by_reason: dict[str, list[str]] = {}
     for group, why in search.refusals.items():
         if why:
@@ -172,7 +190,7 @@ def _notes(search: GroupSearch) -> str:
     notes.append(f"The driver prefers multiples of {search.compiled.preferred_multiple}.")
     if "Portable" in search.device.platform.name and not search.specialise:
         notes[-1] += " One build serves all sizes; with specialise=True, PoCL compiles for each."
-    return status("\n".join(filter(None, [*notes, search.unchecked])), small=True)
+    return status("\n".join(filter(None, [*notes, search.unchecked, more])), small=True)
 
 
 def explore(
@@ -191,12 +209,14 @@ def explore(
     simulate: bool = True,
     specialise: bool = False,
     deadline_seconds: float = 10,
+    gpu: str | Path | Gpu | None = "h100",
 ) -> Explorer:
     """Sliders for the work-group size of any kernel, which runs in a worker as in `run_kernel`.
 
     `size` has one to three dimensions; with `pad` it is rounded up to each group size. `expected`
     maps buffers' names to arrays, or is a function from the group size to such a map. Without it,
     every result must match the first. With `specialise`, PoCL compiles again for each size.
+    A second chart shows what `profile` predicts for `gpu`, unless that is None.
     """
     if not (expected is None or callable(expected) or isinstance(expected, Mapping)):
         raise ClawkitError(
@@ -206,4 +226,9 @@ def explore(
     kernel, values = kernel_spec(source, name, defines, options), portable(arguments)
     rules = (expected, pad, rtol, deadline_seconds, specialise)
     search = GroupSearch(resolve(device), kernel, checked_size(size), values, *rules)
-    return Explorer(search, simulate, {"bytes_moved": bytes_moved, "flops": flops})
+    return Explorer(
+        search,
+        simulate,
+        {"bytes_moved": bytes_moved, "flops": flops},
+        find_gpu(gpu) if gpu else None,
+    )

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 
 import matplotlib as mpl
 
 from clawkit.measure.any_kernel.group_sizes import GroupSearch
 from clawkit.measure.timing import format_seconds
+from clawkit.profiler.forecast import Forecast
 from clawkit.runtime.isolation.launch import Size, by
 from clawkit.view.canvas import Canvas
 from clawkit.view.style import COLORS, MUTED
@@ -17,16 +19,32 @@ WIDTH, HEIGHT = 760, 330
 _LEFT, _TOP, _RIGHT, _BOTTOM = 72, 46, 736, 284
 
 
-def group_chart(search: GroupSearch, current: Size) -> bytes:
-    canvas = Canvas(WIDTH, HEIGHT)
+def group_chart(search: GroupSearch, current: Size, forecast: Forecast | None = None) -> bytes:
+    """What was measured, and under it what is predicted for a GPU."""
     extent = "×".join(f"{n:,}" for n in search.size)
     title = f"{search.compiled.name} over {extent} work-items on {search.device.name.strip()[:40]}"
+    measured = _panel(search, current, title, "time: the median, and the middle half of the runs")
+    if not (forecast and forecast.trials):
+        return measured.png()
+    predicted, both = copy(search), Canvas(WIDTH, 2 * HEIGHT)
+    predicted.trials = dict(forecast.trials)
+    both.paste(measured, 0)
+    both.paste(
+        _panel(predicted, current, f"Predicted for {forecast.gpu}", "predicted time"), HEIGHT
+    )
+    return both.png()
+
+
+def _panel(search: GroupSearch, current: Size, title: str, quantity: str) -> Canvas:
+    canvas = Canvas(WIDTH, HEIGHT)
     canvas.text((_LEFT, 13), title, "lm", size=13)
     if (best := search.best) and (timing := search.trials[best].timing):
         label = f"best so far: {by(best)}, {format_seconds(timing.seconds)}"
         canvas.text((_RIGHT, 33), label, "rm", "#007a58")
     (_curve if len(current) == 1 else _heat_map)(canvas, search, current)
-    return canvas.png()
+    if len(current) == 1:
+        canvas.text((_LEFT, 33), quantity, "lm", MUTED, 11)
+    return canvas
 
 
 def _curve(canvas: Canvas, search: GroupSearch, current: Size) -> None:
@@ -52,7 +70,6 @@ def _curve(canvas: Canvas, search: GroupSearch, current: Size) -> None:
     for size in (2**k for k in range(int(widest) + 1)):
         colour = "#aaa" if search.refusal((size,)) else "#222"
         canvas.text((x(size), _BOTTOM + 12), str(size), colour=colour, size=11)
-    canvas.text((_LEFT, 33), "time: the median, and the middle half of the runs", "lm", MUTED, 11)
     canvas.text((WIDTH / 2, HEIGHT - 13), "work-items in a group (grey: illegal)")
     canvas.line([(x(current[0]), _TOP), (x(current[0]), _BOTTOM)], _ORANGE)
     canvas.line([(x(group[0]), y(t.seconds)) for group, t in timings.items()], _BLUE, 1.5)

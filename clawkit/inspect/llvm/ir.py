@@ -1,13 +1,15 @@
-"""Reads the unoptimised LLVM IR that Clang makes of a kernel file."""
+"""Functions, instructions and variables, from the text of a module."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
 
 from clawkit.findings import SourceFinding
-from clawkit.inspect.lint.syntax import (
+from clawkit.inspect.llvm.syntax import (
     Group,
     Item,
     Operand,
@@ -23,6 +25,7 @@ _TYPED_ONCE = {
     *("add", "sub", "mul", "shl", "lshr", "ashr", "udiv", "sdiv", "urem", "srem"),
     *("and", "or", "xor", "icmp", "fadd", "fsub", "fmul", "fdiv", "frem", "fcmp"),
 }
+_FLAGS = ("samesign", "fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
 
 
 @dataclass(frozen=True, order=True)
@@ -37,7 +40,10 @@ class Location:
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
-    """`labels` are a branch's targets or a phi's origins; `name` is a callee or a predicate."""
+    """`labels` are a branch's targets or a phi's origins; `name` is a callee, predicate or flag.
+
+    `target` is the type that a cast makes. `callers` are the places that it was inlined into.
+    """
 
     opcode: str
     result: str = ""
@@ -46,6 +52,9 @@ class Instruction:
     labels: tuple[str, ...] = ()
     name: str = ""
     where: Location = Location()
+    target: Type = Type(0)
+    align: int = 1
+    callers: tuple[Location, ...] = ()
 
 
 @dataclass
@@ -55,6 +64,7 @@ class Function:
     parameters: tuple[Operand, ...]
     group_size: tuple[int, ...]  # Empty without reqd_work_group_size.
     blocks: dict[str, list[Instruction]] = field(default_factory=dict)
+    notes: dict[str, list[str]] = field(default_factory=dict)  # Such as "kernel_arg_name".
 
     def instructions(self) -> Iterator[Instruction]:
         for block in self.blocks.values():
@@ -87,6 +97,17 @@ def read_module(text: str) -> dict[str, Function]:
     return functions
 
 
+def read_variables(text: str) -> dict[str, tuple[int, Operand]]:
+    """The address space and the first value of each variable outside the functions."""
+    types, variables = _Reader(text).types, {}
+    for line in re.findall(r"(?m)^@.*$", text):
+        items = split(tokenize(line))[0]
+        start = next(k for k, item in enumerate(items) if item in ("global", "constant"))
+        space = argument_of("addrspace", items[:start]) or ("0",)
+        variables[str(items[0])] = int(str(space[0])), types.operand(items[start + 1 :])
+    return variables
+
+
 def _is_symbol(item: Item) -> bool:
     return isinstance(item, str) and item[0] == "@"
 
@@ -96,6 +117,11 @@ class _Reader:
         structs = re.findall(r"(?m)^(%.*?) = type (.*)$", text)
         self.types = Types({name: tokenize(body)[0] for name, body in structs})
         self.metadata = dict(re.findall(r"(?m)^(!\d+) = (.*)$", text))
+        self.places = cache(self._places)
+
+    def _places(self, node: str) -> tuple[Location, ...]:
+        caller = self._field(node, "inlinedAt")
+        return (self.location(node), *(self.places(caller) if caller else ()))
 
     def _field(self, node: str, name: str) -> str:
         match = re.search(rf'\b{name}: ("[^"]*"|!?\d+)', self.metadata.get(node, ""))
@@ -113,31 +139,39 @@ class _Reader:
 
     def function(self, head: Sequence[Item]) -> Function:
         name = str(next(filter(_is_symbol, head)))
-        required = ""
-        if "!reqd_work_group_size" in head:
-            required = self.metadata[str(head[head.index("!reqd_work_group_size") + 1])]
+        notes = {
+            str(key)[1:]: [a or b for a, b in re.findall(r'i32 (\d+)|"(.*?)"', self.metadata[node])]
+            for key, node in pairwise(head)
+            if node in self.metadata
+        }
         return Function(
             name,
-            "spir_kernel" in head,
+            "spir_kernel" in head or "ptx_kernel" in head,
             self.types.operands(argument_of(name, head)),
-            tuple(map(int, re.findall(r"i32 (\d+)", required))),
+            tuple(map(int, notes.get("reqd_work_group_size", []))),
+            notes=notes,
         )
 
     def instruction(self, items: Sequence[Item]) -> Instruction:
-        result, where, kept = "", Location(), []
+        result, where, callers, align, kept = "", Location(), [], 1, []
         if items[1:2] == ("=",):
             result, items = str(items[0]), items[2:]
+        items = items[items[0] in ("tail", "notail") :]
         opcode = str(items[0])
         for piece in split(items[1:]):
             if piece[0] == "!dbg":
-                where = self.location(str(piece[1]))
-            elif piece[0] != "align" and not str(piece[0]).startswith("!"):
+                where, *callers = self.places(str(piece[1]))
+            elif piece[0] == "align":
+                align = int(str(piece[1]))
+            elif not str(piece[0]).startswith("!"):
                 kept.append(piece)
         if not kept:
             return Instruction(opcode, where=where)
         kind = self.types.type(kept[0])
         operands, labels, name = self._details(opcode, kind, kept)
-        return Instruction(opcode, result, kind, tuple(operands), tuple(labels), name, where)
+        target = self.types.type(kept[0][kept[0].index("to") :]) if "to" in kept[0] else Type(0)
+        details = tuple(operands), tuple(labels), name, where, target, align, tuple(callers)
+        return Instruction(opcode, result, kind, *details)
 
     def _details(
         self, opcode: str, kind: Type, pieces: list[list[Item]]
@@ -158,8 +192,8 @@ class _Reader:
             pairs = [split(inside(piece[-1])) for piece in pieces]
             return [operand(v, kind) for v, _ in pairs], [str(p[0]) for _, p in pairs], ""
         if opcode in _TYPED_ONCE:
-            predicate = next(word for word in first if word != "samesign")
-            name = str(predicate) if opcode == "icmp" else ""
+            word = next(word for word in first if word not in _FLAGS)
+            name = str(word) if opcode in ("icmp", "fcmp") or word == "disjoint" else ""
             return [operand(first), operand(pieces[1], kind)], (), name
         if "to" in first:
             return self.types.operands(first), (), ""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 _TOKEN = re.compile(r'[%@!c]?"[^"]*"|;.*|[-+%@!#$.\w]+|\S')
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SIZES = {"void": 0, "label": 0, "half": 2, "float": 4, "double": 8, "ptr": 8, "target": 8}
+_FLOATS = ("half", "float", "double")
 _CONSTANT_EXPRESSIONS = ("getelementptr", "addrspacecast", "bitcast", "ptrtoint", "inttoptr")
 
 
@@ -34,16 +35,18 @@ class Type:
     lanes: int = 0
     element: Type | None = None
     fields: tuple[tuple[int, Type], ...] = ()
+    floating: bool = False
 
 
 @dataclass(frozen=True)
 class Operand:
-    """`word` is a name, a literal, "vector", or the opcode of a constant expression on `parts`."""
+    """`word` is a name, a literal, "vector", "aggregate", or a constant expression's opcode."""
 
     type: Type
     word: str = "undef"
     parts: tuple[Operand, ...] = ()
     copied: Type | None = None  # A struct passed by value.
+    align: int = 1  # What a pointer argument is promised to be a multiple of.
 
 
 def tokenize(line: str) -> tuple[Item, ...]:
@@ -97,7 +100,7 @@ class Types:
                 space = argument_of("addrspace", items[index + 1 : index + 3])
                 return Type(8, 8, space=int(str(space[0])) if space else 0)
             elif item in _SIZES:
-                return Type(_SIZES[item], _SIZES[item] or 1)
+                return Type(_SIZES[item], _SIZES[item] or 1, floating=item in _FLOATS)
             elif item[0] == "i" and item[1:].isdigit():
                 size = (int(item[1:]) + 7) // 8
                 return Type(size, size, bits=int(item[1:]))
@@ -125,12 +128,18 @@ class Types:
         kind, last = known or self.type(piece), piece[-1]
         if isinstance(last, str):
             by_value = argument_of("byval", piece)
-            return Operand(kind, last, copied=self.type(by_value) if by_value else None)
+            align = int(str(piece[piece.index("align") + 1])) if "align" in piece else 1
+            return Operand(kind, last, (), self.type(by_value) if by_value else None, align)
+        if "splat" in piece:
+            return Operand(kind, "vector", self.operands(last.items) * kind.lanes)
         if last.bracket == "<" and kind.lanes and (known or len(piece) > 1):
             return Operand(kind, "vector", self.operands(last.items))
         for word in _CONSTANT_EXPRESSIONS:
             if word in piece:
                 return Operand(kind, word, self.operands(last.items))
+        if (kind.fields or kind.element) and (known or len(piece) > 1) and "x" not in last.items:
+            members = inside(last.items[0]) if last.bracket == "<" else last.items
+            return Operand(kind, "aggregate", self.operands(members))
         return Operand(kind)
 
     def operands(self, items: Sequence[Item]) -> tuple[Operand, ...]:

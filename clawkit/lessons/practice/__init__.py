@@ -1,0 +1,1 @@
+"""Practice: kernels that are right, but slow."""

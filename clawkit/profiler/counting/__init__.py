@@ -1,0 +1,1 @@
+"""What the running kernel asks of each part of a GPU."""

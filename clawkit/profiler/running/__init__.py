@@ -1,0 +1,1 @@
+"""Running a kernel in NumPy, with all its work-items in lockstep."""

@@ -1,0 +1,1 @@
+"""The profiler on the screen."""

@@ -1,0 +1,12 @@
+kernel void lonely_scan(global const int *x, global int *y, local int *part)
+{
+    const int me = get_local_id(0), size = get_local_size(0);
+    part[me] = x[get_global_id(0)];
+    for (int gap = 1; gap < size; gap <<= 1) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const int before = me < gap ? 0 : part[me - gap];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        part[me] += before;
+    }
+    y[get_global_id(0)] = part[me];
+}

@@ -1,0 +1,13 @@
+kernel void lonely_scan(global const int *x, global int *y, local int *part)
+{
+    const int me = get_local_id(0), size = get_local_size(0);
+    int mine = x[get_global_id(0)];
+    for (int gap = 1; gap < size; gap *= 2) {
+        part[me] = mine;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me >= gap)
+            mine += part[me - gap];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    y[get_global_id(0)] = mine;
+}

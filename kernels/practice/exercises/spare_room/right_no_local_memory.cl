@@ -1,0 +1,8 @@
+kernel void spare_room(global const int *x, global int *y, int rows)
+{
+    const int me = get_local_id(0), size = get_local_size(0);
+    for (int row = 0; row < rows; row++) {
+        const int start = row * get_global_size(0) + get_group_id(0) * size;
+        y[start + me] = x[start + size - 1 - me];
+    }
+}

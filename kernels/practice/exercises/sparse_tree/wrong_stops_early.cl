@@ -1,0 +1,13 @@
+// expect: wrong
+kernel void sparse_tree(global const int *x, global int *y, local int *part)
+{
+    const int me = get_local_id(0), size = get_local_size(0);
+    part[me] = x[get_global_id(0)];
+    for (int gap = size / 2; gap > 1; gap /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < gap)
+            part[me] += part[me + gap];
+    }
+    if (me == 0)
+        y[get_group_id(0)] = part[0];
+}

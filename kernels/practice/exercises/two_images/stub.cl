@@ -1,0 +1,5 @@
+kernel void two_images(global const float *a, global const float *b, global float *y, int n)
+{
+    const int row = get_global_id(0), column = get_global_id(1);
+    y[row * n + column] = a[row * n + column] - b[row * n + column];
+}
