@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from clawkit.errors import ClawkitError
 from clawkit.measure.any_kernel.run_in_worker import checked_launch
 from clawkit.profiler.compiling import compile_kernel
@@ -55,8 +57,14 @@ def prepared(
         text = job.source.text
         kernel = compile_kernel(prepare(text, defines, options), name, optimised)
     program, size = program_of(kernel), launch.global_size
+    # As in pyopencl, an array may hold the bytes of a struct that is passed by value.
+    structs = {k for k, p in enumerate(kernel.body.parameters) if p.copied}
+    given = [
+        np.void(v.tobytes()) if k in structs and isinstance(v, np.ndarray) else v
+        for k, v in enumerate(launch.arguments)
+    ]
     try:
-        values = [value for _, value in matched(kernel.name, kernel.parameters, launch.arguments)]
+        values = [value for _, value in matched(kernel.name, kernel.parameters, given)]
     except Refused as refusal:
         raise ClawkitError(
             str(refusal), "Pass one argument for each parameter, of its type."

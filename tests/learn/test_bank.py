@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 from clawkit import paths
-from clawkit.devices.discovery import device_kind
 from clawkit.learn.bank import by_lesson
 from clawkit.learn.checking.checker import check, seed_for
 from clawkit.learn.checking.host_answers import check_host
@@ -95,24 +94,21 @@ def test_solution_is_clean_and_legal_at_a_group_limit_of_64(exercise):
 @each(KERNELS)
 def test_stub_fails(exercise, queue, full):
     verdict = diagnose(exercise, exercise.stub, queue.device, full)
-    # Where the stub is right but naive, whether it is slow as well depends on the device.
-    assert not verdict.passed or (verdict.speed and device_kind(queue.device) != "cpu"), verdict
+    assert not verdict.passed, verdict
 
 
 @files("wrong_*.cl")
 def test_wrong_kernel_gets_its_diagnosis(exercise, path, queue, full):
     source = kernel_source(path)
-    expected = re.search(r'// expect: ([a-z_| ]+?)( on gpu)?(?: "(.*)")?$', source, re.MULTILINE)
+    expected = re.search(r'// expect: ([a-z_| ]+?)(?: "(.*)")?$', source, re.MULTILINE)
     assert expected, "a wrong answer needs a line `// expect: DIAGNOSIS`"
     kinds = {kind.strip() for kind in expected[1].split("|")}
     if not simulator() and not kinds <= {"compile", "signature", "rule", "wrong", "slow"}:
         pytest.skip("needs Oclgrind")
-    if expected[2] and device_kind(queue.device) != "gpu":
-        exercise, kinds = replace(exercise, speed=None), {"pass"}
     options = {"deadline_seconds": 1.5} if kinds == {"hang"} else {}
     verdict = diagnose(exercise, source, queue.device, full, **options)
     assert verdict.diagnosis in kinds, verdict
-    assert (expected[3] or "") in " ".join(repr(verdict).split())
+    assert (expected[2] or "") in " ".join(repr(verdict).split())
 
 
 @files("right_*.cl")
@@ -148,9 +144,9 @@ def test_host_exercise(exercise, queue):
 
 @pytest.mark.parametrize("lesson", [pytest.param(n, id=f"lesson{n}") for n in LESSONS])
 def test_notebook_shows_each_exercise_with_its_stub(lesson):
-    (path,) = paths.NOTEBOOKS.glob(f"{lesson}_*.ipynb")
+    (path,) = paths.NOTEBOOKS.glob(f"{lesson}*.ipynb")
     cells = [cell.source.split() for cell in nbformat.read(path, 4).cells]
-    assert 2 <= len(LESSONS[lesson]) <= 4
+    assert len(LESSONS[lesson]) in ([20] if lesson == "practice" else [2, 3, 4])
     for exercise in LESSONS[lesson]:
         assert any(f'ck.exercise("{exercise.name}")' in cell for cell in cells)
         assert ["%%exercise", exercise.name, *exercise.stub.split()] in cells

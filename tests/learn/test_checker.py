@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from clawkit.devices.discovery import device_kind
-from clawkit.devices.origin import Origin
 from clawkit.learn.bank import find_exercise
 from clawkit.learn.checking import kernel_answers
 from clawkit.learn.checking.causes import likely_cause
@@ -15,7 +14,6 @@ from clawkit.learn.checking.comparison import compare
 from clawkit.learn.checking.element_map import ElementMap
 from clawkit.learn.spec import Case, Out
 from clawkit.measure.any_kernel.run_in_worker import simulate_kernel
-from clawkit.measure.timing import Timing
 from clawkit.runtime.isolation import worker
 from clawkit.runtime.isolation.launch import poison
 from clawkit.runtime.isolation.oclgrind import find_oclgrind
@@ -125,29 +123,20 @@ def test_speed_is_scored_against_the_solution(queue):
     assert check(replace(SAXPY, speed=large, speed_target=1e-6), SAXPY.solution, queue).passed
 
 
-@pytest.mark.parametrize(
-    ("answer", "solution", "diagnosis", "speed"),
-    [
-        ((2, 2, 2), (1, 1, 1), "slow", 0.5),
-        ((1, 3, 9), (1, 1, 1), "untimed", None),
-        ((50, 50, 50), (1, 3, 9), "untimed", None),
-    ],
-)
-def test_a_disturbed_timing_neither_passes_nor_fails_an_answer(
-    queue, monkeypatch, answer, solution, diagnosis, speed
-):
-    monkeypatch.delenv("CLAWKIT_TRUST_TIMINGS", raising=False)
-    times = [Timing(Origin.of(queue.device), samples) for samples in (answer, solution)]
-    call = worker.Worker.call
+def test_speed_comes_from_counts_and_shows_the_answers_own_accesses(queue):
+    exercise = find_exercise("two_images")
+    verdict = check(exercise, "// Mine.\n" + exercise.stub, queue)
+    assert verdict.diagnosis == "slow" and verdict.profile.sectors_per_load == 32
+    assert verdict.profile.findings[0].line == 5
+    assert "A warp reads global a in 32 sectors" in verdict._repr_html_()
+    assert check(exercise, exercise.stub).profile.seconds == verdict.profile.seconds
+    assert check(exercise, exercise.solution, queue).speed == 1
 
-    def staged(self, function, *arguments, **options):
-        racing = function is kernel_answers._race
-        return times if racing else call(self, function, *arguments, **options)
 
-    monkeypatch.setattr(worker.Worker, "call", staged)
+def test_an_answer_that_the_profiler_refuses_neither_passes_nor_fails(queue, monkeypatch):
+    monkeypatch.setattr("clawkit.profiler.counting.launch.MOST_STEPS", 3)
     verdict = check(replace(SAXPY, speed=large), SAXPY.solution, queue)
-    assert (verdict.diagnosis, verdict.speed) == (diagnosis, speed)
-    assert repr(verdict).startswith("TO DO" if speed is None else "FAIL")
+    assert verdict.diagnosis == "uncounted" and repr(verdict).startswith("TO DO")
 
 
 @pytest.mark.parametrize(

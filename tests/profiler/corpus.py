@@ -1,7 +1,8 @@
 """The launches on which the profiler is held against an H100.
 
 Each job is done in several ways. The jobs are dealt alternately into the half that the model's
-constants were fitted on and the half that is reported.
+constants were fitted on and the half that is reported. The later jobs were first measured when the
+model was finished.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,10 @@ from functools import cache
 import numpy as np
 
 from clawkit import paths
-from clawkit.runtime.isolation.launch import Local
+from clawkit.lessons.practice.exercises import EXERCISES
+from clawkit.measure.tuning import source_hash
+from clawkit.runtime.building.programs import kernel_source
+from clawkit.runtime.isolation.launch import KernelSpec, Local
 
 TRUTH = paths.DATA / "profiler" / "h100-truth.json"
 N, M, SIDE = 2**24, 2**22, 4096
@@ -27,7 +31,11 @@ class Way:
 
     @property
     def source(self):
-        return paths.KERNELS / "profiler" / f"{self.file}.cl"
+        return (paths.KERNELS / "profiler" / f"{self.file}.cl").resolve()
+
+    @property
+    def hash(self):
+        return source_hash(kernel_source(self.source))
 
     def values(self):
         """Arrays are made only when they are needed."""
@@ -213,3 +221,42 @@ JOBS = {
     "small scale": {f"{k} groups": s("scale_across", 256 * k, 256, X, 2**18) for k in (1, 1024)},
 }
 FITTED, REPORTED = list(JOBS)[::2], list(JOBS)[1::2]
+
+p, SPARSE = _in("applications"), (X, keys(N, 4096), X, Y, 32)
+LATTICES = (2048, 2048), (128, 1), lambda: np.resize(floats(N)(), 9 * M), zeros(9 * M), 2048
+LATER = {
+    "sparse product": {
+        "by rows": p("sparse", 2**19, 256, *SPARSE, 32, 1),
+        "by columns": p("sparse", 2**19, 256, *SPARSE, 1, 2**19),
+    },
+    "flow": {"cells": p("flow", *LATTICES, 9, 1), "parts": p("flow", *LATTICES, 1, M)},
+    "blur": {k: p(k, SQUARE, (32, 8), X, Y, SIDE, 2) for k in ("blur", "blur_in_memory")},
+    "softmax": {
+        "alone": p("softmax_alone", 2**15, 128, X, Y, 512),
+        "together": p("softmax_together", 2**22, 128, X, Y, EACH, 512),
+    },
+    "sort": {k: p(f"sort_{k}", M, 256, X, Y, EACH) for k in ("bitonic", "by_rank")},
+    "deposit": {
+        f"{k} cells": p("deposit", 2**20, 256, X, keys(2**20, k), TOTAL) for k in (2**12, 2**20)
+    },
+}
+
+
+def puzzle(exercise):
+    launch = exercise.speed(np.random.default_rng(0))._launch(KernelSpec(""))
+    sizes, folder = (
+        (launch.global_size, launch.local_size),
+        f"../practice/exercises/{exercise.name}",
+    )
+    return {
+        k: Way(f"{folder}/{k}", exercise.name, *sizes, launch.arguments)
+        for k in ("stub", "solution")
+    }
+
+
+@cache
+def ways(job):
+    return (JOBS | LATER).get(job) or puzzle(next(e for e in EXERCISES if e.name == job))
+
+
+SETS = {"fitted": FITTED, "held out": REPORTED, "later": [*LATER, *(e.name for e in EXERCISES)]}

@@ -18,8 +18,7 @@ import pyopencl as cl
 import clawkit as ck
 from clawkit import storage
 from clawkit.devices.origin import Origin
-from clawkit.measure.tuning import source_hash
-from tests.profiler.corpus import JOBS
+from tests.profiler.corpus import SETS, TRUTH, ways
 
 METRICS = {
     "load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
@@ -35,7 +34,14 @@ METRICS = {
     "dram_bytes": "dram__bytes.sum",
     "l2_sectors": "lts__t_sectors_srcunit_tex.sum",
 }
-WAYS = {f"{job}: {name}": way for job, ways in JOBS.items() for name, way in ways.items()}
+KNOWN = storage.read_json(TRUTH, "gpu-truth", 1)
+WAYS = {  # Those that have no figures yet, or whose source has changed.
+    f"{job}: {name}": way
+    for jobs in SETS.values()
+    for job in jobs
+    for name, way in ways(job).items()
+    if f"{job}: {name}" not in KNOWN["ways"] or KNOWN["sources"].get(way.file) != way.hash
+}
 
 
 def scalar(value):
@@ -54,7 +60,7 @@ def launch_through_cuda(folder):
     import cupy
 
     for way in WAYS.values():
-        kernel = cupy.RawModule(path=f"{folder}/{way.file}.ptx").get_function(way.kernel)
+        kernel = cupy.RawModule(path=f"{folder}/{way.hash}.ptx").get_function(way.kernel)
         values = [cupy.asarray(v) if isinstance(v, np.ndarray) else v for v in way.values()]
         shared = sum(v.size(way.group) for v in values if isinstance(v, ck.Local))
         values = [np.uint64(0) if isinstance(v, ck.Local) else v for v in values]
@@ -78,7 +84,7 @@ def for_cuda(ptx):
 def counters(queue, folder):
     for way in WAYS.values():
         ptx = bytes(ck.build(queue, way.source).binaries[0]).decode().rstrip("\0")
-        (folder / f"{way.file}.ptx").write_text(for_cuda(ptx))
+        (folder / f"{way.hash}.ptx").write_text(for_cuda(ptx))
     command = ["ncu", "--clock-control", "none", "--csv", "--print-units", "base"]
     command += ["--metrics", ",".join(METRICS.values())]
     command += [sys.executable, "-m", __spec__.name, "--cuda", str(folder)]
@@ -94,11 +100,12 @@ def counters(queue, folder):
 def main(out):
     queue = ck.make_queue()
     times = {name: seconds(queue, way) for name, way in WAYS.items()}
-    ways = {
+    rows = {
         name: {"seconds": times[name], **row} for name, row in counters(queue, out.parent).items()
     }
-    sources = {way.file: source_hash(ck.kernel_source(way.source)) for way in WAYS.values()}
-    body = {"origin": asdict(Origin.of(queue.device)), "sources": sources, "ways": ways}
+    sources = {way.file: way.hash for way in WAYS.values()}
+    body = {"origin": asdict(Origin.of(queue.device)), "sources": KNOWN["sources"] | sources}
+    body["ways"] = KNOWN["ways"] | rows
     storage.write_json(out, "gpu-truth", 1, body)
 
 

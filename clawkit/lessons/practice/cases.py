@@ -65,7 +65,7 @@ def far_total(rng: Generator, n: int, group: int) -> Case:
 
 
 def ring_sum(rng: Generator, n: int, group: int) -> Case:
-    ring = _ints(rng, 2 ** (_length(n, 4) * 3 - 3))
+    ring = _ints(rng, 2 ** min(n // 20 - 1, 9))
     y = sum(ring[(np.arange(n) + k * k) % len(ring)] for k in range(32))
     return Case({"ring": ring, "y": Out(np.asarray(y)), "length": len(ring)}, n, group)
 

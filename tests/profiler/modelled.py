@@ -1,0 +1,19 @@
+"""Running a whole launch on the profiler's machine."""
+
+import numpy as np
+
+from clawkit.profiler.gpus import find_gpu
+from clawkit.profiler.launching import prepared
+from clawkit.profiler.running.machine import MOST_STEPS, Machine
+
+
+def modelled(source, size, group, arguments, name=None, options=(), optimised=True):
+    """The arrays after the launch, by the names of their parameters."""
+    launch = prepared(
+        source, size, group, arguments, name, None, options, find_gpu("h100"), optimised
+    )
+    shape = launch.shape
+    groups = np.array([ids[::-1] for ids in np.ndindex(shape.grid[::-1])])
+    machine = Machine(launch.program, shape.size, shape.group, launch.arguments, groups)
+    machine.run(10 * MOST_STEPS)
+    return {name: buffer.result() for name, buffer in machine.buffers.items()}
