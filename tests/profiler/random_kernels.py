@@ -38,7 +38,8 @@ def statements(rng, depth, in_loop=False):
         if kind < 7:
             return f"if ({value} & 1) {inner()} else {inner()}"
         if kind == 7:
-            return f"switch ({value} & 3) {{ case 0: {inner()} case 2: {inner()} break; default: r--; }}"
+            cases = f"case 0: {inner()} case 2: {inner()} break; default: r--;"
+            return f"switch ({value} & 3) {{ {cases} }}"
         return f"for (uint k = 0, end = {value} % 7; k < end; k++) {{ p += k; {inner(True)} }}"
 
     return "".join(f"{one()}\n" for _ in range(rng.randint(1, 3)))
@@ -48,7 +49,10 @@ def random_kernel(rng):
     share = "barrier(CLK_LOCAL_MEM_FENCE); part[i & 31] = p ^ q; barrier(CLK_LOCAL_MEM_FENCE);\n"
     body = "".join(share + statements(rng, 3) for _ in range(2))
     return f"""
-        uint helper(uint u, uint v) {{ for (v &= 3; v; v--) {{ if (u & 8) return u + v; u *= 3; }} return u; }}
+        uint helper(uint u, uint v) {{
+            for (v &= 3; v; v--) {{ if (u & 8) return u + v; u *= 3; }}
+            return u;
+        }}
         KERNEL {{
             local uint part[32];
             uint p = a[i], q = a[95 - i], r = i, own[8] = {{1, p}};

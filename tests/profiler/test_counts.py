@@ -136,7 +136,8 @@ def test_it_says_where_sampling_could_mislead():
 def test_a_header_counts_at_the_line_that_calls_it(tmp_path):
     (tmp_path / "far.h").write_text("\n\nfloat far(global float *y, int i) { return y[STEP * i]; }")
     (tmp_path / "k.cl").write_text(
-        '#include "far.h"\nkernel void f(global float *y) {\n y[get_global_id(0)] = far(y, get_global_id(0));\n}\n'
+        '#include "far.h"\nkernel void f(global float *y) {\n'
+        "y[get_global_id(0)] = far(y, get_global_id(0));\n}\n"
     )
     found = ck.profile(tmp_path / "k.cl", 4096, 64, zeros(), defines={"STEP": 4})
     assert [line.sectors_per_load for line in found.lines] == [0, 0, 16, 0]

@@ -38,7 +38,8 @@ PROGRAMS = {
         }""",
     "constant memory": """
         constant short table[2][3] = {{1, -2, 3}, {4, 5}};
-        constant struct { float4 v; char name[5]; } things[] = {{(float4)(1, 2, 3, 4), "a\\\\\\"\\n"}, {0.5f, "bc"}};
+        constant struct { float4 v; char name[5]; } things[] =
+            {{(float4)(1, 2, 3, 4), "a\\\\\\"\\n"}, {0.5f, "bc"}};
         KERNEL {
             const int own[5] = {9, 8, 7};
             y[i] = things[i & 1].v.z;
@@ -149,13 +150,13 @@ def test_three_dimensions(queue, rng):
     agree(queue, HEAD + body, rng, (4, 6, 10), (2, 3, 5))
 
 
-ONE = """fabs degrees radians sign floor ceil trunc rint round logb sqrt rsqrt exp exp2 exp10 log log2
-log10 log1p expm1 tanh sinh cosh cbrt asin acos atan erf erfc sin cos tan sinpi cospi tanpi asinpi
-acospi atanpi asinh acosh atanh tgamma lgamma length normalize isfinite isinf isnan isnormal
-signbit ilogb"""
-TWO = """copysign fmax fmin step fdim maxmag minmag nextafter distance dot hypot pow atan2 atan2pi fmod
-remainder isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isordered
-isunordered"""
+ONE = """fabs degrees radians sign floor ceil trunc rint round logb sqrt rsqrt exp exp2 exp10
+log log2 log10 log1p expm1 tanh sinh cosh cbrt asin acos atan erf erfc sin cos tan sinpi
+cospi tanpi asinpi acospi atanpi asinh acosh atanh tgamma lgamma length normalize
+isfinite isinf isnan isnormal signbit ilogb"""
+TWO = """copysign fmax fmin step fdim maxmag minmag nextafter distance dot hypot pow atan2
+atan2pi fmod remainder isequal isnotequal isgreater isgreaterequal isless islessequal
+islessgreater isordered isunordered"""
 FLOAT_CALLS = [f"{name}(p)" for name in ONE.split()] + [f"{name}(p, q)" for name in TWO.split()]
 FLOAT_CALLS += [
     "fma(p,q,p)",
