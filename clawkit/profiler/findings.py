@@ -75,7 +75,10 @@ def findings(
     machine: Counting, total: Tally, shape: Shape, first_line: int
 ) -> tuple[Slowdown, ...]:
     gpu, found = machine.gpu, []
-    faults = [*_of_arrays(machine, total), *_of_lines(machine, total)]
+    alike: dict[tuple[str, int], list[_Fault]] = defaultdict(list)
+    for fault in _of_arrays(machine, total):
+        alike[fault.kind, fault.line].append(fault)
+    faults = [*map(_joined, alike.values()), *_of_lines(machine, total)]
     faults += _of_launch(machine, total, shape, first_line)
 
     def without(mended: Sequence[_Fault]) -> tuple[float, float]:
@@ -100,6 +103,13 @@ def findings(
                 Slowdown(fault.kind, fault.line, seconds - best, fault.cause, remedy, lesson)
             )
     return tuple(sorted(found, key=lambda finding: -finding.seconds))
+
+
+def _joined(faults: list[_Fault]) -> _Fault:
+    """One fault of one line, in several arrays."""
+    others = len(faults) - 1
+    more = f" So it is with {others} more array{'s' * (others > 1)} on this line." if others else ""
+    return replace(faults[0], cause=faults[0].cause + more, waste=summed(f.waste for f in faults))
 
 
 def _of_arrays(machine: Counting, total: Tally) -> Iterator[_Fault]:

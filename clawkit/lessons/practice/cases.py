@@ -122,10 +122,10 @@ def same_sum(rng: Generator, n: int, group: int) -> Case:
     return Case({"x": x, "offsets": offsets, "y": y, "count": len(offsets)}, n, group)
 
 
-def four_tallies(rng: Generator, n: int, group: int) -> Case:
-    x = rng.integers(0, 4, (_length(n, 32), n), np.int32)
-    x[:, :4] = np.arange(4)
-    most = np.max([(x == kind).sum(axis=0) for kind in range(4)], axis=0)
+def many_tallies(rng: Generator, n: int, group: int) -> Case:
+    x = rng.integers(0, 16, (_length(n, 32), n), np.int32)
+    x[:, :16] = np.arange(16)
+    most = np.max([(x == kind).sum(axis=0) for kind in range(16)], axis=0)
     return Case({"x": x, "y": Out(most), "rows": len(x)}, n, group)
 
 

@@ -27,7 +27,6 @@ def _puzzle(
         reasoning=reasoning,
         cases=lambda rng: (case(rng, *sizes) for sizes in small),
         speed=lambda rng: case(rng, *large),
-        speed_target=0.7,
     )
 
 
@@ -217,16 +216,17 @@ EXERCISES = [
         (2**20, 256),
     ),
     _puzzle(
-        cases.four_tallies,
+        cases.many_tallies,
         "An array that is no register",
-        "A column of `x` holds up to 255 numbers from 0 to 3. `y` gets the number of times that "
+        "A column of `x` holds up to 255 numbers from 0 to 15. `y` gets the number of times that "
         "its commonest one occurs.",
         [
             "Registers have no addresses. Where must `seen` live, if the data choose the index?",
-            "Update all four tallies every time, each by 0 or 1.",
+            "Update all 16 tallies every time, each by 0 or 1. Or keep them in local memory.",
         ],
-        "Once every index is a constant, the array becomes four registers. Four additions in "
-        "registers cost less than one load and one store in memory.",
+        "Once every index is a constant, the array becomes 16 registers. Even 16 additions there "
+        "cost less than one scattered load and store. (For an array of four, NVIDIA's compiler "
+        "finds that by itself.)",
         (2**17, 256),
     ),
     _puzzle(

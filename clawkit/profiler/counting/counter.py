@@ -19,6 +19,7 @@ from clawkit.profiler.running.memory import Region, starts
 from clawkit.profiler.running.program import Block, Edge, Program
 from clawkit.profiler.running.values import Value
 
+_SLOTS_TO_PART = 3  # To note where the lanes will meet again, and to meet there.
 _AVOIDABLE = ("integer division", "pow", "powr", "pown", "fmod")
 
 
@@ -81,7 +82,11 @@ class Counting(Machine):
 
     def parting(self, block: Block, ways: list[tuple[Edge, Value]]) -> None:
         self._settle()
-        for _, mask in ways if ways[1:] else []:
+        if not ways[1:]:
+            return
+        for name, present in zip(("slots", "lane_slots"), self._presence, strict=False):
+            self.lines[block.line][name] += _SLOTS_TO_PART * present
+        for _, mask in ways:
             self._parted_at[int(mask.sum()), self.active[mask.argmax()]] = self._branch = block.line
 
     def _settle(self) -> None:
@@ -108,11 +113,11 @@ class Counting(Machine):
         # does so for a count in local memory.
         merges = kind != "atomic" or (len(offsets) == 1 and site.kind not in ("xchg", "cmpxchg"))
         merges |= site.kind == "inc" and region.space == "local"
-        for offset, width in site.requests:
-            key = site.line, id(region), kind, width, merges
+        for index, (offset, width) in enumerate(site.requests):
+            key = site.line, id(region), kind, width, merges, site.kind == "cmpxchg"
             if key not in self.traffic.streams:
                 number = self.regions.index(region)
-                stream = Stream(site.line, region.name, number, region.space, kind, width, merges)
+                stream = Stream(site.line, region.name, number, region.space, *key[2:])
                 self.traffic.streams[key] = stream
             addresses = offsets + offset if offset else offsets
             if region.space == "private":  # A warp's copies lie word by word, side by side.
@@ -124,4 +129,5 @@ class Counting(Machine):
             if len(addresses) != len(warps) * self.gpu.warp:
                 addresses, given = np.full(len(warps) * self.gpu.warp, -1), addresses
                 addresses[places] = given
-            self.traffic.add(self.traffic.streams[key], addresses.reshape(len(warps), -1), warps)
+            rows = addresses.reshape(len(warps), -1)
+            self.traffic.add(self.traffic.streams[key], rows, warps, site.follows or index > 0)

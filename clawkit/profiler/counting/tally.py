@@ -25,6 +25,7 @@ class Stream:
     kind: str
     width: int
     merges: bool
+    compares: bool  # Compare-and-swap costs L2 more than the other atomics.
     tally: Tally = field(default_factory=lambda: defaultdict(float))
     example: Value = None
     example_cost: int = 0

@@ -30,13 +30,13 @@ class Traffic:
         self._resident, self._l1_bytes = resident, l1_bytes
         self.streams: dict[Any, Stream] = {}
         self._waiting: dict[Stream, list[tuple[Value, Value, int, int]]] = defaultdict(list)
-        self._lanes = self._clock = self._loads = 0
+        self._lanes = self._clock = self._burst = 0
         self._footprints = Footprints(gpu, sample, l1_bytes)
 
-    def add(self, stream: Stream, rows: Value, warps: Value) -> None:
-        self._waiting[stream].append((rows, warps, self._clock, self._loads))
+    def add(self, stream: Stream, rows: Value, warps: Value, follows: bool) -> None:
+        self._burst += not follows
+        self._waiting[stream].append((rows, warps, self._clock, self._burst))
         self._clock += 1
-        self._loads += stream.kind == "load" and stream.space != "local"
         self._lanes += rows.size
         if self._lanes > _BATCH_LANES or self._clock > _BATCH_TICKS:
             self._count()
@@ -51,18 +51,18 @@ class Traffic:
         for stream, batch in self._waiting.items():
             rows, warps = (np.concatenate([part[k] for part in batch]) for k in (0, 1))
             sizes = [len(part[1]) for part in batch]
-            clock, epoch = (np.repeat([part[k] for part in batch], sizes) for k in (2, 3))
+            clock, burst = (np.repeat([part[k] for part in batch], sizes) for k in (2, 3))
             if found := self._requests(stream, rows, warps // self._group_warps):
                 row, sectors, lines = found
                 lines_by_then += np.bincount(clock, lines, self._clock + 1)
                 if stream.kind == "load":
                     loads.append((stream, sectors, warps[row], clock[row], row))
                 elif stream.kind == "store":
-                    stores.append((stream, sectors, warps[row], epoch[row], row))
+                    stores.append((stream, sectors, warps[row], burst[row], row))
         self._through_l1(loads, np.cumsum(lines_by_then) / len(self.sample.groups))
         self._past_l1(stores)
         self._waiting.clear()
-        self._lanes = self._clock = self._loads = 0
+        self._lanes = self._clock = self._burst = 0
 
     def _requests(
         self, stream: Stream, rows: Value, groups: Value
@@ -102,8 +102,10 @@ class Traffic:
         if stream.kind == "atomic":
             taken = np.ones(len(row), np.int64)
             taken = taken if stream.merges else turns(np.sort(rows, axis=1), gpu.sector_bytes)
-            tally["l2_lines"] += 0.9 * weights[row].sum()
-            self._footprints.queue(stream, sectors, groups[row], taken)
+            tally["l2_lines"] += 0.9 * weights[row].sum() * (2 if stream.compares else 1)
+            self._footprints.queue(
+                stream, sectors, groups[row], taken * (4 if stream.compares else 1)
+            )
             self._footprints.touch(stream, sectors, groups[row])
         return row, sectors, lines[pattern]
 

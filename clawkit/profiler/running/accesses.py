@@ -21,11 +21,15 @@ HALF = np.dtype(np.float16)
 
 @dataclass(frozen=True)
 class Site:
-    """A place in the code that reads or writes. `kind` is "load", "store" or an atomic's name."""
+    """A place in the code that reads or writes. `kind` is "load", "store" or an atomic's name.
+
+    `follows` says that it comes hard on the heels of a store.
+    """
 
     line: int
     kind: str
     requests: Requests
+    follows: bool = False
 
 
 def load(site: Site, kind: Type, m: Machine, address: Value) -> Value:

@@ -66,15 +66,22 @@ class Addresses:
             return _sum((self.linear(parts[0]), 1 << factor % 64 if opcode == "shl" else factor))
         return None
 
-    def is_fixed(self, *operands: Operand) -> bool:
-        """Whether these name one place in a private variable, which can then be a register."""
-        names = {name for operand in operands for name in self.linear(operand) if name}
-        return all(self._is_variable(name) for name in names)
+    def apart(self, first: Instruction, second: Instruction) -> bool:
+        """Whether two accesses are known to be a constant distance from each other."""
+        a, b = (dict(self.linear(i.operands[-1])) for i in (first, second))
+        return a.pop("", 0) != b.pop("", 0) and a == b
 
-    def _is_variable(self, name: str) -> bool:
+    def in_registers(self, *operands: Operand) -> bool:
+        """Whether these name one place in a private variable, or any place in a very small one."""
+        names = {name for operand in operands for name in self.linear(operand) if name}
+        sizes = [self._variable_bytes(name) for name in names]
+        return all(sizes) or any(0 < size <= WIDEST for size in sizes)
+
+    def _variable_bytes(self, name: str) -> int:
         if name in self._parameters:
-            return self._parameters[name].copied is not None
-        return name in self._made_by and self._made_by[name].opcode == "alloca"
+            return (self._parameters[name].copied or Type(0)).size
+        made = self._made_by.get(name)
+        return made.type.size if made and made.opcode == "alloca" else 0
 
     def _alignment(self, name: str) -> int:
         if name in self._parameters:

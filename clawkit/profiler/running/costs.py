@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 from clawkit.inspect.llvm.ir import Function, Instruction
 from clawkit.inspect.llvm.syntax import Type
+from clawkit.profiler.running.addresses import Addresses
 from clawkit.profiler.running.values import scalar_of
 
+Moment = tuple[float, int]  # Cycles, and trips to global memory.
 # In instructions issued. Whatever only renames a register, or folds into the next one, is free.
 _SLOTS = dict.fromkeys(["extractelement", "insertelement", "shufflevector", "extractvalue"], 0)
 _SLOTS |= dict.fromkeys(["insertvalue", "bitcast", "trunc", "zext", "sext", "freeze", "fneg"], 0)
@@ -95,38 +97,42 @@ def masked_remainders(function: Function) -> set[str]:
     return {i.result for i in made if i.opcode == "and" and masks & {o.word for o in i.operands}}
 
 
-def critical_path(costs: dict[Instruction, Cost], function: Function) -> tuple[float, int]:
+def critical_path(
+    costs: dict[Instruction, Cost], function: Function, addresses: Addresses
+) -> Moment:
     """The cycles of a block's longest chain, and its trips to global memory one after another.
 
-    Loads that do not depend on each other travel together. But one that follows a store to its
-    address space has to wait, unless `restrict` promises that they are of different arrays.
+    Loads that do not depend on each other travel together. But one has to wait for a store that may
+    have gone to the same place, unless `restrict` promises that they are of different arrays.
     """
     promised = "restrict" in " ".join(function.notes.get("kernel_arg_type_qual", []))
-    ready: dict[str, tuple[float, int]] = defaultdict(lambda: (0.0, 0))  # Values, and spaces.
-    latest = (0.0, 0)
-    for instruction, cost in costs.items():
-        inputs = [ready[operand.word] for operand in instruction.operands]
-        inputs += (
-            [ready[cost.space]]
-            if cost.access == "load"
-            else [latest]
-            if cost.access == "barrier"
-            else []
-        )
-        cycles, waits = (max(part) for part in zip((0.0, 0), *inputs, strict=True))
+    ready: dict[str, Moment] = {}
+    stores: list[tuple[Instruction, Moment]] = []
+    latest = barrier = (0.0, 0)
+    for i, cost in costs.items():
+        inputs = [ready[operand.word] for operand in i.operands if operand.word in ready]
+        if cost.access == "load":
+            earlier = (store for store in stores if costs[store[0]].space == cost.space)
+            inputs += [barrier, *(when for store, when in earlier if not addresses.apart(store, i))]
+        cycles, waits = _latest(latest) if cost.access == "barrier" else _latest(*inputs)
         if cost.access in ("load", "atomic") and cost.space == "global":
             waits += 1
         elif cost.access and cost.access != "store":
             cycles += _NEARBY_CYCLES if cost.slots else 0
         else:
             cycles += _ARITHMETIC_CYCLES * min(cost.slots, 1) + cost.slots * bool(cost.costly)
-        ready[instruction.result] = cycles, waits
+        ready[i.result] = cycles, waits
         if cost.access != "atomic":  # Nobody waits for one whose result is not used.
-            latest = max(latest[0], cycles), max(latest[1], waits)
-        stored = [cost.space] * (cost.access == "store" and bool(cost.slots) and not promised)
-        for space in ("global", "local") if cost.access == "barrier" else stored:
-            ready[space] = max(ready[space][0], cycles), max(ready[space][1], waits)
+            latest = _latest(latest, (cycles, waits))
+        if cost.access == "barrier":
+            barrier, stores = latest, []
+        elif cost.access == "store" and cost.slots and not promised:
+            stores = [*stores[-15:], (i, (cycles, waits))]
     return max(latest[0], sum(cost.slots for cost in costs.values())), latest[1]
+
+
+def _latest(*moments: Moment) -> Moment:
+    return max((m[0] for m in moments), default=0), max((m[1] for m in moments), default=0)
 
 
 def rounds_overlap(label: str, code: list[Instruction], costs: dict[Instruction, Cost]) -> bool:

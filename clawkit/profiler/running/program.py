@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 Run = Callable[["Machine"], Value]
 _IGNORED = r"lifetime_\w+|assume|experimental_noalias_scope_decl|prefetch|(read_|write_)?mem_fence"
+_SLOTS_BETWEEN_JOINED_STORES = 4
 _VECTOR_ACCESS = re.compile(r"v(load|store)(a?)(_half)?(\d*)(?:_(rt.))?")
 
 
@@ -124,14 +126,16 @@ class Program:
         code = self.kernel.body.blocks[label]
         self._merged = self._addresses.merged(code)
         self._line = next(filter(None, map(self.kernel.line_of, code)), self._line)
-        costs = {}
+        costs, self._since_store = {}, math.inf
         for instruction in code:
             self._line = self.kernel.line_of(instruction) or self._line
             if step := self._step(instruction):
                 block.steps.append(step)
                 costs[instruction] = step.cost
+                since = {"": self._since_store + step.cost.slots, "store": 0}
+                self._since_store = since.get(step.cost.access, math.inf)
         block.line, block.slots = self._line, sum(cost.slots for cost in costs.values())
-        block.cycles, block.waits = critical_path(costs, self.kernel.body)
+        block.cycles, block.waits = critical_path(costs, self.kernel.body, self._addresses)
         block.waits /= 4 if rounds_overlap(label, code, costs) else 1
 
     def key(self, operand: Operand) -> str:
@@ -197,7 +201,8 @@ class Program:
         return Step(i.result, run, line, cost)
 
     def _site(self, kind: str, requests: Requests, *address: Operand) -> Site:
-        return Site(self._line, kind, () if self._addresses.is_fixed(*address) else requests)
+        made = () if self._addresses.in_registers(*address) else requests
+        return Site(self._line, kind, made, self._since_store <= _SLOTS_BETWEEN_JOINED_STORES)
 
     def _applied(
         self, function: Callable[..., Value], i: Instruction, machine: bool = False

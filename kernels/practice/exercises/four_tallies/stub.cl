@@ -1,8 +1,0 @@
-kernel void four_tallies(global const int *x, global int *y, int rows)
-{
-    const int i = get_global_id(0), n = get_global_size(0);
-    int seen[4] = {0, 0, 0, 0};
-    for (int row = 0; row < rows; row++)
-        seen[x[row * n + i]]++;
-    y[i] = max(max(seen[0], seen[1]), max(seen[2], seen[3]));
-}
