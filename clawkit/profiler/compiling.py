@@ -27,12 +27,14 @@ _CLANG = [
     *("-target", "nvptx64-nvidia-nvcl", "-march=sm_90", "-nostdinc", "-cl-no-stdinc"),
     *("-Xclang", "-fdeclare-opencl-builtins", "-cl-kernel-arg-info", "-fgnu89-inline"),
     *("-gline-tables-only", "-fno-discard-value-names", "-fno-color-diagnostics", "-U__NVPTX__"),
-    *("-Xclang", "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"),
+    *("-Xclang", "-cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"),
 ]
 # As NVIDIA's compiler does: inline every call, unroll a loop four times, and make no vectors.
 _OPTIMISE = [
     *("-O3", "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-inline-threshold=10000000"),
     *("-mllvm", "-unroll-max-count=4", "-mllvm", "-disable-loop-idiom-all"),
+    *("-mllvm", "-unroll-threshold=1200"),  # A loop of a fixed length is written out in full.
+    *("-mllvm", "-force-remove-attribute=noinline"),  # A kernel may call another.
     "-fno-convergent-functions",  # Only a barrier then stands in the way of unrolling.
 ]
 _CONSTANTS = {

@@ -230,7 +230,7 @@ def _of_lines(machine: Counting, total: Tally) -> Iterator[_Fault]:
     def worst(name: str) -> int:
         return max(lines, key=lambda line: lines[line][name])
 
-    if total["parted_slots"] > 0.3 * total["slots"]:
+    if total["parted_slots"]:
         lanes = total["lane_slots"] / total["slots"]
         cause = (
             "Divergence: the work-items of a warp part at this branch, and wait for each other. "

@@ -114,6 +114,8 @@ def _notes(machine: Counting, launch: Prepared) -> Iterator[str]:
     if len(weights) == groups:
         return
     yield f"{len(weights):,} of the {groups:,} groups were run, and stand for the rest."
+    if not machine.sample.has_ends:
+        yield "They are long, and all from the middle of the range, so DRAM traffic is rough."
     work = machine.chains[:, 0].reshape(len(weights), -1).sum(axis=1)[weights > 0]
     if np.std(work) / np.mean(work) / np.sqrt(len(work)) > 0.05:
         yield (

@@ -11,7 +11,7 @@ from clawkit.errors import ClawkitError
 from clawkit.inspect.llvm.syntax import Type
 from clawkit.profiler.launching import Prepared
 from clawkit.profiler.running.accesses import Site
-from clawkit.profiler.running.machine import MOST_STEPS, Machine
+from clawkit.profiler.running.machine import MOST_WORK, Machine
 from clawkit.profiler.running.memory import Region
 from clawkit.profiler.running.program import Block
 from clawkit.profiler.running.values import Value
@@ -57,7 +57,7 @@ class Trace(Machine):
         self._written = {r: np.zeros(len(cells), bool) for r, cells in self._arrays.items()}
         try:
             with suppress(_Enough):
-                self.run(MOST_STEPS)
+                self.run(MOST_WORK / 5)
         except ClawkitError as error:  # The steps that lead up to a fault are worth seeing.
             self.cut_short = error.cause
         self._close()

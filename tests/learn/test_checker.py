@@ -134,7 +134,7 @@ def test_speed_comes_from_counts_and_shows_the_answers_own_accesses(queue):
 
 
 def test_an_answer_that_the_profiler_refuses_neither_passes_nor_fails(queue, monkeypatch):
-    monkeypatch.setattr("clawkit.profiler.counting.launch.MOST_STEPS", 3)
+    monkeypatch.setattr("clawkit.profiler.counting.launch.MOST_WORK", 3)
     verdict = check(replace(SAXPY, speed=large), SAXPY.solution, queue)
     assert verdict.diagnosis == "uncounted" and repr(verdict).startswith("TO DO")
 

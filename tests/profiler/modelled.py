@@ -4,7 +4,7 @@ import numpy as np
 
 from clawkit.profiler.gpus import find_gpu
 from clawkit.profiler.launching import prepared
-from clawkit.profiler.running.machine import MOST_STEPS, Machine
+from clawkit.profiler.running.machine import MOST_WORK, Machine
 
 
 def modelled(source, size, group, arguments, name=None, options=(), optimised=True):
@@ -15,5 +15,5 @@ def modelled(source, size, group, arguments, name=None, options=(), optimised=Tr
     shape = launch.shape
     groups = np.array([ids[::-1] for ids in np.ndindex(shape.grid[::-1])])
     machine = Machine(launch.program, shape.size, shape.group, launch.arguments, groups)
-    machine.run(10 * MOST_STEPS)
+    machine.run(10 * MOST_WORK)
     return {name: buffer.result() for name, buffer in machine.buffers.items()}

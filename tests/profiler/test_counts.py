@@ -162,7 +162,7 @@ def test_a_header_counts_at_the_line_that_calls_it(tmp_path):
     ],
 )
 def test_refusals_name_their_cause(body, options, message, monkeypatch):
-    monkeypatch.setattr("clawkit.profiler.counting.launch.MOST_STEPS", 20_000)
+    monkeypatch.setattr("clawkit.profiler.counting.launch.MOST_WORK", 5e6)
     with pytest.raises(ck.ClawkitError, match=message):
         one(body, **options)
 

@@ -138,6 +138,17 @@ def test_the_language(queue, rng, name):
     agree(queue, whole(PROGRAMS[name]), rng)
 
 
+def test_a_kernel_may_call_another():
+    source = """kernel void twice(global int *y) { y[get_global_id(0)] *= 2; }
+        kernel void f(global int *y) { twice(y); y[get_global_id(0)]++; }"""
+    assert modelled(source, (4,), (2,), [np.arange(4, dtype=np.int32)], "f")["y"].tolist() == [
+        1,
+        3,
+        5,
+        7,
+    ]
+
+
 def test_three_dimensions(queue, rng):
     body = """{
         const int i = (get_global_id(2) * 6 + get_global_id(1)) * 4 + get_global_id(0);

@@ -117,7 +117,7 @@ class Counting(Machine):
             key = site.line, id(region), kind, width, merges, site.kind == "cmpxchg"
             if key not in self.traffic.streams:
                 number = self.regions.index(region)
-                stream = Stream(site.line, region.name, number, region.space, *key[2:])
+                stream = Stream(site.line, region.name, number, region.size, region.space, *key[2:])
                 self.traffic.streams[key] = stream
             addresses = offsets + offset if offset else offsets
             if region.space == "private":  # A warp's copies lie word by word, side by side.

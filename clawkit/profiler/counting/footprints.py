@@ -46,10 +46,12 @@ class Footprints:
             burst = max(gpu.sector_bytes, 64) if reading else gpu.sector_bytes
             offsets = sectors * gpu.sector_bytes
             moved, span = self._extent(offsets // burst, groups) * burst
-            held = min(moved, span)
+            whole = streams[0].array_bytes
+            held = min(moved, span if self.sample.has_ends else whole)
             lost = max(0, 1 - gpu.l2_bytes / 2 / held)
             total = held + (moved - held) * lost
             visits, pages = self._extent(offsets // _PAGE_BYTES, groups)
+            pages = pages if self.sample.has_ends else whole / _PAGE_BYTES
             visits = min(visits, pages) + max(visits - pages, 0) * lost
             counts = {"dram_bytes": total, "held_bytes": max(0, held - read_in[region])}
             counts["pages"] = max(0, visits - total / _PAGE_BYTES)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from clawkit.profiler.counting.counter import Counting
-from clawkit.profiler.counting.sampling import sample
+from clawkit.profiler.counting.sampling import FEW, sample
 from clawkit.profiler.counting.tally import Tally, summed
 from clawkit.profiler.gpus import Gpu
 from clawkit.profiler.occupancy import Shape
-from clawkit.profiler.running.machine import MOST_STEPS
+from clawkit.profiler.running.machine import MOST_WORK, OverBudget
 from clawkit.profiler.running.program import Program
 
-_PILOT_ITEMS, _MOST_ITEMS, _MOST_GROUPS = 2048, 2**16, 2**14
+_MOST_ITEMS, _MOST_GROUPS = 2**16, 2**14
 _MOST_BYTES = 80e6
 _WORK = 30e6  # Instructions of single work-items: about half a second.
 
@@ -22,20 +23,26 @@ _WORK = 30e6  # Instructions of single work-items: about half a second.
 def count(
     program: Program, shape: Shape, arguments: Sequence[Any], gpu: Gpu, effort: float = 1
 ) -> Counting:
-    """A few groups show what one costs, and then more run. No clock decides, so results repeat."""
-    group_size = math.prod(shape.group)
+    """One group shows what each costs, and then more run. No clock decides, so results repeat."""
 
-    def run(groups: float) -> Counting:
-        chosen = sample(shape.grid, shape.group, int(groups))
-        machine = Counting(program, shape, arguments, chosen, gpu)
-        machine.run(MOST_STEPS)
+    def run(groups: float, budget: float = MOST_WORK) -> Counting:
+        machine = Counting(
+            program, shape, arguments, sample(shape.grid, shape.group, int(groups)), gpu
+        )
+        machine.run(budget)
         return machine
 
-    pilot = run(_PILOT_ITEMS / group_size)
+    pilot = run(1)
+    if shape.groups == 1:
+        return pilot
     items = min(_MOST_ITEMS * effort, _MOST_BYTES / (program.bytes_per_item + 64))
-    groups = min(items / group_size, len(pilot.groups) * _WORK * effort / pilot.work, _MOST_GROUPS)
-    enough = min(groups, shape.groups) <= len(pilot.groups) or groups < 2 * len(pilot.groups)
-    return pilot if enough else run(groups)
+    groups = min(items / math.prod(shape.group), _WORK * effort / pilot.work, _MOST_GROUPS)
+    if groups > FEW:
+        with suppress(OverBudget):  # The pilot may have been an idle group.
+            return run(groups, 5 * _WORK + 5 * pilot.overhead)
+    if pilot.work < _WORK / 4:
+        return run(FEW)
+    return run(2) if pilot.work * 2 ** len(shape.grid) + pilot.overhead < MOST_WORK / 2 else pilot
 
 
 def totals(machine: Counting) -> Tally:

@@ -10,6 +10,8 @@ import numpy as np
 from clawkit.profiler.running.values import Value
 from clawkit.runtime.isolation.launch import Size
 
+FEW = 8
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -23,27 +25,35 @@ class Sample:
     groups: Value
     weights: Value
     box_weights: Value
+    has_ends: bool  # The first and the last group show how far into each array the launch reaches.
 
 
 def sample(grid: Size, group: Size, count: int) -> Sample:
-    """About `count` groups, always the same ones, with the first and the last among them."""
+    """About `count` groups, always the same. Under `FEW` they are only a box, or one group."""
     total = math.prod(grid)
-    if total <= max(count, 8):
-        return Sample(_ids(np.arange(total), grid), np.ones(total), np.ones(total))
-    strata = max(2, min(count // 4, total - 2))
-    ends = np.array([1 + (total - 2) * k // strata for k in range(strata + 1)])
-    spread = np.r_[0, np.random.default_rng(0).integers(ends[:-1], ends[1:]), total - 1]
+    if total <= count:
+        return Sample(_ids(np.arange(total), grid), np.ones(total), np.ones(total), True)
+    if count == 1:
+        return Sample(
+            np.array([grid]) // 2, np.array([total], float), np.array([total], float), False
+        )
+    strata = max(2, count // 4)
     sides = _box(grid, group, count - strata)
     within = _ids(np.arange(math.prod(sides)), sides)
     corner = [(n - side + 1) // 2 for n, side in zip(grid, sides, strict=True)]
     box = np.ravel_multi_index(tuple((within + corner).T), grid, order="F")
     # A box's first row has no neighbour before it, like the launch's. The rest stand for the rest.
     later = [(n - 1) / max(side - 1, 1) for n, side in zip(grid, sides, strict=True)]
+    stands_for = np.where(within, later, 1).prod(axis=1)
+    if count < FEW:
+        return Sample(_ids(box, grid), np.full(len(box), total / len(box)), stands_for, False)
+    ends = np.array([1 + (total - 2) * k // strata for k in range(strata + 1)])
+    spread = np.r_[0, np.random.default_rng(0).integers(ends[:-1], ends[1:]), total - 1]
     chosen = np.union1d(spread, box)
     weights, box_weights = np.zeros((2, len(chosen)))
     weights[np.searchsorted(chosen, spread)] = np.r_[1, np.diff(ends), 1]
-    box_weights[np.searchsorted(chosen, box)] = np.where(within, later, 1).prod(axis=1)
-    return Sample(_ids(chosen, grid), weights, box_weights)
+    box_weights[np.searchsorted(chosen, box)] = stands_for
+    return Sample(_ids(chosen, grid), weights, box_weights, True)
 
 
 def _ids(numbers: Value, grid: Size) -> Value:

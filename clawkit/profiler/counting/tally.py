@@ -21,6 +21,7 @@ class Stream:
     line: int
     array: str
     region: int
+    array_bytes: int
     space: str
     kind: str
     width: int

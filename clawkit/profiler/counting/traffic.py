@@ -17,6 +17,7 @@ from clawkit.profiler.running.memory import OFFSET_BITS, starts
 from clawkit.profiler.running.values import Value
 
 _BATCH_LANES, _BATCH_TICKS = 2**21, 2**15
+_MOST_JOINED = 4  # Sectors in a request, for each byte that a lane stores.
 _REGIONS_APART = 410_132_881  # Its multiples lie far from each other, modulo 2^30 sectors.
 
 
@@ -147,8 +148,9 @@ class Traffic:
             self._footprints.touch(stream, sectors[new & lead], groups[new & lead])
 
     def _past_l1(self, stores: list[Any]) -> None:
-        """Every store goes on to L2, but those that a warp makes in a row are joined."""
+        """Every store goes on to L2, but compact ones that a warp makes in a row are joined."""
         for (stream, sectors, warps, _, row), _, sent in self._repeats(stores, False):
+            sent = sent | (np.bincount(row)[row] > _MOST_JOINED * stream.width)
             sectors, groups, row = sectors[sent], warps[sent] // self._group_warps, row[sent]
             weights = self.sample.weights[groups]
             lines = starts(sectors * self.gpu.sector_bytes // LINE_BYTES) | starts(row)

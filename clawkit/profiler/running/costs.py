@@ -92,7 +92,7 @@ def masked_remainders(function: Function) -> set[str]:
 
     What the optimiser has made bears a number, where what the learner wrote bears a name.
     """
-    made = [i for i in function.instructions() if i.result[1:].isdigit()]
+    made = [i for i in function.instructions() if re.match(r"%(\d|rem)", i.result)]
     masks = {i.result for i in made if i.opcode == "add" and i.operands[1].word == "-1"}
     return {i.result for i in made if i.opcode == "and" and masks & {o.word for o in i.operands}}
 

@@ -15,8 +15,9 @@ from clawkit.profiler.running.program import Block, Edge, Program
 from clawkit.profiler.running.values import Value, dtype_of
 from clawkit.runtime.isolation.launch import Local, Size
 
-MOST_STEPS = 1_500_000
-ITEMS_A_STEP = 2048  # An instruction takes the model twice as long for this many work-items.
+# Work is counted in instructions of single work-items. Each step has a fixed price besides.
+MOST_WORK = 300e6
+_STEP, _ACCESS, _PARTING = 200, 2500, 15000
 
 
 class OverBudget(ClawkitError):
@@ -35,7 +36,7 @@ class Machine(dict[str, Value]):
     ) -> None:
         self.program, self.group_size, self.groups = program, math.prod(group), groups
         self.population = len(groups) * self.group_size
-        self.steps = self.work = 0  # Instructions run together, and those of single work-items.
+        self.steps = self.work = self.overhead = 0
         self.active = np.arange(self.population)
         self.regions: list[Region] = [Region("no buffer", "global", 0, 1)]
         self._all = dict(program.constants)  # Each value for all work-items, active or not.
@@ -104,7 +105,7 @@ class Machine(dict[str, Value]):
 
     def run(self, budget: float) -> None:
         waiting: dict[int, tuple[Block, list[Value]]] = {}
-        block, spent = self.program.entry, 0.0
+        block = self.program.entry
         self.regrouped()
         with np.errstate(all="ignore"):
             while True:
@@ -112,9 +113,8 @@ class Machine(dict[str, Value]):
                 self.run_block(block)
                 self.steps += len(block.steps)
                 self.work += len(block.steps) * len(self.active)
-                if (
-                    spent := spent + len(block.steps) * (1 + len(self.active) / ITEMS_A_STEP)
-                ) > budget:
+                self.overhead += len(block.steps) * _STEP
+                if self.work + self.overhead > budget:
                     raise OverBudget(
                         f"The kernel was still running at line {block.line} after {self.steps:,} "
                         "instructions, which is the profiler's budget.",
@@ -125,7 +125,7 @@ class Machine(dict[str, Value]):
                     self.update([(name, self[source]) for name, source in ways[0][0].copies])
                     block = ways[0][0].target
                     continue
-                spent += 20 * (1 + self.population / ITEMS_A_STEP)
+                self.overhead += _PARTING
                 self.work += 5 * self.population
                 self._part(block, ways, waiting)
                 if not waiting:
@@ -210,6 +210,7 @@ class Machine(dict[str, Value]):
         if site.requests:
             self.touched(site, region, offsets, who)
             self.work += 6 * len(site.requests) * len(who)
+            self.overhead += _ACCESS * len(site.requests)
         if region.space in ("private", "local"):
             offsets = offsets + region.pitch * (
                 who if region.space == "private" else who // self.group_size

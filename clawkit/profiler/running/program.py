@@ -284,7 +284,10 @@ class Program:
             raise not_covered("images and samplers", line)
         else:
             called = name.removeprefix("@").removeprefix("__clang_ocl_kern_imp_")
-            raise not_covered(f"a call of {called}, which is recursive or not defined here", line)
+            raise not_covered(
+                f"a call of {called}, which is recursive, undefined or newer than OpenCL C 1.2",
+                line,
+            )
         return step(self._applied(function, i, True), cost=cost)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from clawkit.errors import ClawkitError
 from clawkit.measure.hardware.roofline import Roofs
@@ -15,7 +16,7 @@ from clawkit.view.profiles.warp import warp_picture
 from clawkit.view.style import new_figure, plain, to_png
 
 _MOST_PICTURES = 40
-_GAP = 6  # Fewer idle lines than this, between lines that run, are shown too.
+_CONTEXT = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,15 +52,14 @@ def profile_html(profiles: Sequence[Profile], roofline: bool) -> str:
     )
 
 
-def shown(numbers: Iterable[int], count: int) -> list[int]:
-    """These lines of a source, the two around each, and short stretches between them."""
-    near = sorted({n + step for n in numbers for step in range(-2, 3)} & {*range(1, count + 1)})
-    ends = zip(near, [*near[1:], 0], strict=True) if near else []
-    return [
-        n
-        for start, end in ends
-        for n in range(start, end if 0 < end - start <= _GAP else start + 1)
-    ]
+def shown(numbers: Iterable[int], text: Sequence[str]) -> list[int]:
+    """These lines of a source, each with what stands above it as far as an empty line."""
+    near = set()
+    for number in numbers:
+        above = range(number, max(number - _CONTEXT, 0), -1)
+        near |= {*takewhile(lambda n: text[n - 1].strip(), above)}
+    gaps = {n for n in range(2, len(text)) if {n - 1, n + 1} <= near}
+    return sorted(near | gaps)
 
 
 def _listing(profile: Profile) -> list[tuple[Line, list[tuple[str, bytes]], bool]]:
@@ -69,7 +69,7 @@ def _listing(profile: Profile) -> list[tuple[Line, list[tuple[str, bytes]], bool
     ranked = sorted(profile.lines, key=lambda line: (line.number not in blamed, -line.share))
     drawn = [(line.number, access) for line in ranked for access in line.accesses][:_MOST_PICTURES]
     rows = []
-    for number in shown(numbers, len(profile.lines)):
+    for number in shown(numbers, [line.text for line in profile.lines]):
         pictures = [(str(a), warp_picture(a, profile.gpu)) for at, a in drawn if at == number]
         rows.append((profile.lines[number - 1], pictures, [number] == [n for n, _ in drawn[:1]]))
     return rows

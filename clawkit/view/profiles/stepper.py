@@ -33,7 +33,7 @@ class Stepper(KeptCurrent):
     def __init__(self, launch: Prepared, group: Size, gpu: Gpu, line: int | str | None) -> None:
         self._launch, self._group, self._gpu, self._trace = launch, group, gpu, Trace(launch, group)
         frames = self._trace.frames
-        self._numbers = shown({frame.line for frame in frames}, len(launch.text))
+        self._numbers = shown({frame.line for frame in frames}, launch.text)
         wanted = [
             n
             for n, text in enumerate(launch.text, 1)
