@@ -22,6 +22,7 @@ WRITERS = [
     ("bench --history past", "past/board.html"),
     *((f"{FLOW} --out flow.{suffix}", f"flow.{suffix}") for suffix in FORMATS),
     (f"{FLOW} --checkpoint state.zip", "state.zip"),
+    ("fingerprint --gpu-file gpu.json", "gpu.json"),
     ("lbm scaling --out scaling.json", "scaling.json"),
     ("lbm validate --out cases.json", "cases.json"),
     ("progress --out mine.json", "mine.json"),
@@ -37,7 +38,7 @@ WRITERS = [
 ]
 QUICK = ("lbm run", "progress", "roofline", "site", "workshop")
 # These only read the paths that they take, or keep every file as a working copy does.
-OTHERS = {"check", "reset", "workshop export"}
+OTHERS = {"check", "profile", "reset", "workshop export"}
 
 
 @pytest.fixture
