@@ -157,10 +157,12 @@ def _declared(parameter: Operand, name: str, written: str) -> Declared:
 
 def compile_kernel(job: Job, name: str | None, optimised: bool = True) -> Kernel:
     found = kernels(job, optimised)
+    if not found:
+        raise ClawkitError("The source has no kernel.", "Write one, as in `kernel void f(...) {}`.")
     if name not in found and (name or len(found) != 1):
-        wanted = f"no kernel named {name}" if name else "not exactly one kernel"
+        wanted = f"no kernel named {name}" if name else "several kernels"
         raise ClawkitError(
-            f"The source has {wanted}. It has: {', '.join(found) or 'none'}.",
-            "Give one of them as name=.",
+            f"The source has {wanted}. It has: {', '.join(found)}.",
+            "Name one of them, with name= or --kernel.",
         )
     return found[name or next(iter(found))]
