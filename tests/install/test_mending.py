@@ -62,7 +62,7 @@ def test_in_a_venv(bare_venv, tmp_path):
     remove(bare_venv, "lib/*/site-packages/pyopencl/.libs/libOpenCL*")
     hide_the_machines_drivers("no-loader", "pyopencl")
     remove(bare_venv, "lib/*/site-packages/pyopencl/.libs/*.icd")
-    hide_the_machines_drivers("hidden-driver", "--register")
+    hide_the_machines_drivers("missing-icd", "--register")
 
 
 def test_in_a_conda_environment(tmp_path):
