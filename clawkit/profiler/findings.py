@@ -17,6 +17,7 @@ from clawkit.profiler.result import Slowdown
 from clawkit.profiler.timing import busy, predict
 
 _WORTH_SAYING = 1.2  # The factor by which a fault must slow a kernel down.
+_WORTH_PADDING = 1.1  # A bank conflict is cheap to mend.
 _ADVICE = {
     "scattered": (
         "03",
@@ -95,9 +96,8 @@ def findings(
     best, least_work = without(faults)
     for fault in faults:
         seconds, work = without([other for other in faults if other is not fault])
-        if seconds > _WORTH_SAYING * best or (
-            not fault.reshaped and work > _WORTH_SAYING * least_work
-        ):
+        factor = _WORTH_PADDING if fault.kind == "banks" else _WORTH_SAYING
+        if seconds > factor * best or (not fault.reshaped and work > factor * least_work):
             lesson, remedy = _ADVICE[fault.kind]
             found.append(
                 Slowdown(fault.kind, fault.line, seconds - best, fault.cause, remedy, lesson)

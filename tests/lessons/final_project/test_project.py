@@ -16,7 +16,7 @@ from clawkit.runtime.isolation.launch import Outcome
 
 (LESSON,) = (one for one in lessons() if one.name == "final_project")
 CODE = ["".join(cell["source"]) for cell in LESSON.cells if cell["cell_type"] == "code"]
-NAMES = "setup problem kernel launch check guess place tune finals report"
+NAMES = "setup problem kernel launch check guess place profile tune finals report"
 CELLS = dict(zip(NAMES.split(), CODE, strict=True))
 SMALLER = {
     "%load_ext clawkit": "",
