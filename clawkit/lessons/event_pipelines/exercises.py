@@ -87,7 +87,7 @@ def check_double_buffer(
 
 
 def motion_cases(rng: np.random.Generator) -> Iterator[Case]:
-    shapes = [(1, 1, (1, 1)), (3, 2, (2, 2)), (5, 3, (4, 2)), (2, 5, (2, 4)), (81, 45, (8, 8))]
+    shapes = [(1, 1, (1, 1)), (3, 2, (2, 2)), (5, 3, (4, 2)), (2, 5, (2, 4)), (161, 53, (8, 8))]
     for across, down, group in shapes:
         now, before = rng.integers(0, 256, (2, down, 8, across, 8), np.uint8)
         if across > 2:  # The largest change each way, and none at all.
