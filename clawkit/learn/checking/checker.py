@@ -33,9 +33,8 @@ def check(exercise: str | AnyExercise, answer: str | Path, device: Where = None)
     if source.split() == exercise.stub.split():
         verdict = Verdict("untouched", "This is still the stub. Edit it, and run it again.")
         if isinstance(exercise, KernelExercise) and exercise.speed:
-            with suppress(
-                ClawkitError
-            ):  # Such a stub is right, so its profile is the place to start.
+            # Such a stub is right, so its profile is the place to start.
+            with suppress(ClawkitError):
                 case = exercise.speed(np.random.default_rng(0))
                 verdict = replace(verdict, profile=profile_of(exercise, source, case))
     elif isinstance(exercise, HostExercise):

@@ -168,8 +168,7 @@ class KernelCheck:
         score = (
             f"On an H100 it is predicted to take {format_seconds(mine.seconds)}, and the reference "
             f"solution {format_seconds(best.seconds)}. Without the launch that both pay for, that "
-            "is "
-            f"{speed:.0%} of its speed, where {target:.0%} is the target."
+            f"is {speed:.0%} of its speed, where {target:.0%} is the target."
         )
         if speed < target:
             return Verdict("slow", score, case=str(case), speed=speed, profile=mine)

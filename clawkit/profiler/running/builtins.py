@@ -9,6 +9,7 @@ from functools import reduce
 
 import numpy as np
 
+from clawkit.inspect.llvm.ir import builtin_name
 from clawkit.inspect.llvm.syntax import Type
 from clawkit.profiler.running.values import Operation, Value, dtype_of, joined, pick, signed
 
@@ -180,8 +181,9 @@ _NO_FLOPS = r"is.*|signbit|f?m(ax|in)|clamp|fabs|copysign|(bit)?select|shuffle2?
 
 def identify(symbol: str) -> tuple[str, bool]:
     """A call's name in OpenCL's terms, and whether its integer arguments are signed."""
-    if mangled := re.match(r"@_Z(\d+)(.*)", symbol):
-        name, types = mangled[2][: int(mangled[1])], mangled[2][int(mangled[1]) :]
+    if symbol.startswith("@_Z"):
+        name = builtin_name(symbol)
+        types = symbol.partition(name)[2]
         return name, re.sub(r"P|U\d+AS\d|[VK]|Dv\d+_", "", types)[:1] not in ("h", "t", "j", "m")
     name = re.sub(r"^@llvm\.|\.(v\d+)?[ifp]\d+", "", symbol).replace(".", "_")
     if sided := re.fullmatch(r"([su])(max|min|cmp|add_sat|sub_sat|\w+_with_overflow)", name):

@@ -38,11 +38,8 @@ class Explorer:
     def __init__(
         self, search: GroupSearch, simulate: bool, work: dict[str, Any], gpu: Gpu | None = None
     ) -> None:
-        self._search, self._work, self._forecast = (
-            search,
-            work,
-            Forecast(search, gpu) if gpu else None,
-        )
+        self._search, self._work = search, work
+        self._forecast = Forecast(search, gpu) if gpu else None
         self.trials = search.trials
         self._guard = threading.Lock()
         self._wanted: list[Size] = []
