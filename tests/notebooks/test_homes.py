@@ -80,5 +80,5 @@ def test_nothing_is_left_without_its_lesson():
     assert sorted(path.stem for path in SHIPPED.glob("*.json")) == list(experiments())
     assert {path.parent.name for path in paths.LESSONS.glob("*/*.*")} - {"__pycache__"} <= NAMES
     folders = {path.name for path in paths.KERNELS.iterdir()}
-    shared = {"bench", "inspect", "lbm", "lbm_models", "ops", "patterns", "profiler", "video"}
+    shared = {"bench", "inspect", "lbm", "ops", "patterns", "profiler", "video"}
     assert folders - NAMES == shared

@@ -11,8 +11,8 @@ import pyopencl as cl
 from clawkit.devices.requirements import shares_host_memory
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation.generator import Tile
-from clawkit.lbm.generation.layout import Layout
-from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.generation.layout import NO_RIM, Layout
+from clawkit.lbm.generation.variant import TILED, Variant
 
 __all__ = ["GridTooLarge"]
 
@@ -32,8 +32,10 @@ def memory_bytes(device: cl.Device) -> int:
     return int(USABLE * memory)
 
 
-def plan(device: cl.Device, shape: tuple[int, ...], variant: Variant) -> Layout:
-    return Layout.plan(shape, variant, device.max_mem_alloc_size)
+def plan(
+    device: cl.Device, shape: tuple[int, ...], variant: Variant, rim: tuple[bool, bool] = NO_RIM
+) -> Layout:
+    return Layout.plan(shape, variant, device.max_mem_alloc_size, rim)
 
 
 def has_room(device: cl.Device, shape: tuple[int, ...], variant: Variant) -> bool:
@@ -64,8 +66,10 @@ def require_room(device: cl.Device, shape: tuple[int, ...], variant: Variant) ->
 
 def tile_problem(device: cl.Device, shape: tuple[int, ...], variant: Variant) -> str:
     """Why the variant's tile is illegal on `device`; empty if it is legal, or has no tile."""
-    if variant.pattern != "two-step":
+    if variant.pattern not in TILED:
         return ""
+    if variant.pattern == "patch" and len(shape) == 3:
+        return "A patch is for 2D boxes."
     tile = Tile(Layout.plan(shape, variant))
     limit = min(device.max_work_group_size, device.max_work_item_sizes[0])
     if tile.items > limit:
@@ -80,7 +84,7 @@ def tile_problem(device: cl.Device, shape: tuple[int, ...], variant: Variant) ->
 
 def tile_items(shape: tuple[int, ...], variant: Variant) -> int:
     """The work-items in a group of the variant's tile; 0 if it has none."""
-    return Tile(Layout.plan(shape, variant)).items if variant.pattern == "two-step" else 0
+    return Tile(Layout.plan(shape, variant)).items if variant.pattern in TILED else 0
 
 
 def shrunk(

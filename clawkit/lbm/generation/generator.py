@@ -1,7 +1,4 @@
-"""From a problem and a variant to OpenCL C, by the templates in `kernels/lbm/`.
-
-`kernels/lbm_models/` extends the collision there, for the problems that ask for more.
-"""
+"""From a problem and a variant to OpenCL C, by the templates in `kernels/lbm/`."""
 
 from __future__ import annotations
 
@@ -17,14 +14,15 @@ import jinja2
 from clawkit import paths
 from clawkit.lbm.generation import walls
 from clawkit.lbm.generation.layout import BURST_BYTES, SOA_GAP, SOA_PAGE, Direction, Layout
-from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.generation.variant import BASELINE, TILED, Variant
 from clawkit.lbm.physics import problem as bytes_of_cells
 from clawkit.lbm.physics.problem import Problem
 from clawkit.runtime.ranges import round_up
 
 __all__ = ["generate"]
 
-TEMPLATES, MODELS = paths.KERNELS / "lbm", paths.KERNELS / "lbm_models"
+X: dict = {}
+TEMPLATES = paths.KERNELS / "lbm"
 # FP16 storage holds (f - w) times this, which moves small values out of the subnormal range.
 SCALES = {"fp32": 1.0, "fp16": 32768.0}
 # Not -cl-fast-relaxed-math: it may reorder sums differently in each kernel of one variant.
@@ -33,7 +31,7 @@ FAST_MATH = ("-cl-denorms-are-zero", "-cl-mad-enable", "-cl-no-signed-zeros")
 
 def generate(problem: Problem, variant: Variant = BASELINE) -> str:
     """The source of the kernels that step `problem`. It needs no device, and no build options."""
-    layout = Layout.plan(problem.shape, variant)
+    layout = Layout.plan(problem.shape, variant, rim=walls.solid_rim(problem))
     return step_source(problem, layout, walls.pushes(problem))
 
 
@@ -43,20 +41,19 @@ def build_options(variant: Variant) -> tuple[str, ...]:
 
 def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
     """The kernels for one width and height. Planes, rates and force are their arguments."""
-    dither = problem.dither and layout.variant.storage == "fp16"
     return _render(
-        f"{layout.variant.pattern.replace('-', '_')}.cl.j2",
+        f"{layout.variant.pattern.replace('two-step', 'march').replace('-', '_')}.cl.j2",
         layout,
         pushes.word_bytes,
-        models=bool(dither or problem.regularised or problem.far_field or problem.curves),
         pushes=pushes,
         walls=problem.cells is not None,
         two_rates=problem.collision == "trt",
         outflow=problem.has_outflow,
         forced=problem.force is not None,
-        tile=Tile(layout),
+        tile=Tile(layout) if layout.variant.pattern in TILED else None,
+        X=X,
         problem=problem,
-        dither=dither,
+        dither=problem.dither and layout.variant.storage == "fp16",
     )
 
 
@@ -67,42 +64,44 @@ def access_source(layout: Layout, word_bytes: int) -> str:
 
 def all_templates() -> str:
     """Changes whenever a template does, so a tuning is remembered under it."""
-    files = [*sorted(TEMPLATES.glob("*.j2")), *sorted(MODELS.glob("*.j2"))]
-    return "".join(path.read_text("utf-8") for path in files)
+    return "".join(path.read_text("utf-8") for path in sorted(TEMPLATES.glob("*.j2")))
 
 
 class Tile:
-    """A two-step work-group: its cells, a halo of one, and their copy in local memory."""
+    """A work-group's cells, a halo as wide as its steps less one, and its local memory."""
 
     def __init__(self, layout: Layout) -> None:
-        variant = layout.variant
-        self.halo_rows = layout.stencil.dim - 2
-        self.width = variant.width
-        self.height = variant.height if self.halo_rows else 1
-        self.rows = self.height + 2 * self.halo_rows
-        self.items = (self.width + 2) * self.rows
+        variant, flat = layout.variant, layout.stencil.dim == 2
+        patch, steps = variant.pattern == "patch", variant.steps_per_pass
+        self.kernel = {2: "two_steps", 3: "three_steps"}.get(steps, "many_steps")
+        self.halo = steps - 1
+        self.width, self.pitch = variant.width, variant.width + 2 * self.halo
+        self.height, self.rows = variant.height, variant.height + 2 * self.halo
+        if flat and not patch:
+            self.height = self.rows = 1
+        self.items = self.pitch * self.rows
         burst = BURST_BYTES // variant.itemsize
         self.whole_bursts = self.width % burst == 0
-        self.written = min(layout.pitch, round_up(layout.nx, burst))
-        # A column is spread over all banks when a row's length in words shares no factor with them.
-        per_word = 4 // variant.itemsize
-        words = -(-(self.width + 2) // per_word)
-        while variant.banks and math.gcd(words, variant.banks) > 1:
-            words += 1
-        self.pitch = words * per_word
-        # Those that rise come in the middle, where a halo's reads beyond the tile stay in bounds.
-        moving = [d for d in layout.directions if d.x or d.y]
-        self.shifted = sorted(moving, key=lambda d: (0, 1, -1).index(d.z))
-        copies = 2 if variant.double_buffer else 1
-        self.bytes = copies * len(moving) * self.rows * self.pitch * variant.itemsize
+        across, along = layout.nx - 2 * layout.rim[0], layout.ny - 2 * layout.rim[1]
+        self.written = min(layout.pitch, layout.rim[0] + round_up(across, burst))
+        depth = self.height if patch else variant.depth
+        self.groups = -(-across // self.width), -(-along // self.height), -(-layout.nz // depth)
+        if variant.banks and not patch:
+            # A column is spread over all banks when a row's words share no factor with them.
+            per_word = 4 // variant.itemsize
+            words = -(-self.pitch // per_word)
+            while math.gcd(words, variant.banks) > 1:
+                words += 1
+            self.pitch = words * per_word
+        self.sideways = [d for d in layout.directions if d.x or d.y]
+        arrays = layout.stencil.q if patch else len(self.sideways) * (1 + variant.double_buffer)
+        self.bytes = arrays * self.rows * self.pitch * variant.itemsize
 
 
-def _render(
-    template: str, layout: Layout, word_bytes: int, models: bool = False, **context: Any
-) -> str:
+def _render(template: str, layout: Layout, word_bytes: int, **context: Any) -> str:
     directions = layout.directions
     text = (
-        _environment(models)
+        _environment()
         .get_template(template)
         .render(
             layout=layout,
@@ -122,9 +121,9 @@ def _render(
 
 
 @cache
-def _environment(models: bool) -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([MODELS, TEMPLATES, paths.KERNELS] if models else TEMPLATES),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -16,6 +16,7 @@ INT_LIMIT = 2**31 - 1
 SOA_PAGE, SOA_GAP = 1024, 64
 # GPU memory is written in bursts. To write a part of one, it must be read first.
 BURST_BYTES = 64
+NO_RIM = (False, False)
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,29 @@ class Direction:
 
 @dataclass(frozen=True)
 class Layout:
-    """A lattice spread over buffers that hold `per_part` directions each."""
+    """A lattice spread over buffers that hold `per_part` directions each.
+
+    A march leaves out a solid `rim` along x or y, so that 256 cells between walls fill whole tiles.
+    """
 
     shape: tuple[int, ...]
     variant: Variant
     per_part: int
+    rim: tuple[bool, bool] = NO_RIM
 
     @classmethod
-    def plan(cls, shape: tuple[int, ...], variant: Variant, largest_bytes: int = 2**62) -> Layout:
+    def plan(
+        cls,
+        shape: tuple[int, ...],
+        variant: Variant,
+        largest_bytes: int = 2**62,
+        rim: tuple[bool, bool] = NO_RIM,
+    ) -> Layout:
         """As few buffers as keep each within `largest_bytes`, and its indices within 32 bits."""
+        rim = rim if variant.pattern in ("two-step", "march") else NO_RIM
         # Opposite directions stay together, and at most one array goes unused.
-        options = [cls(shape, variant, n) for n in ((9, 2) if len(shape) == 2 else (19, 10, 4, 2))]
+        counts = (9, 2) if len(shape) == 2 else (19, 10, 4, 2)
+        options = [cls(shape, variant, n, rim) for n in counts]
         limit = min(largest_bytes, INT_LIMIT * variant.itemsize)
         return next((option for option in options if option.part_bytes <= limit), options[-1])
 
@@ -75,7 +88,9 @@ class Layout:
 
     @property
     def front(self) -> int:
-        """Unused elements before the first row, so that a vector may start at x = -1."""
+        """Unused elements before the first row: for a vector at x = -1, or to align x = 1."""
+        if self.rim[0]:
+            return 128 // self.variant.itemsize - 1
         return self.lanes if self.lanes > 1 else 0
 
     @property

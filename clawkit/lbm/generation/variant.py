@@ -11,7 +11,7 @@ from clawkit.errors import ClawkitError
 __all__ = ["BASELINE", "Variant"]
 
 _CHOICES: dict[str, tuple[object, ...]] = {
-    "pattern": ("pull", "in-place", "blocked", "two-step"),
+    "pattern": ("pull", "in-place", "blocked", "two-step", "march", "patch"),
     "layout": ("aos", "soa", "rows"),
     "storage": ("fp32", "fp16"),
     "lanes": (4, 8, 16),
@@ -31,10 +31,13 @@ class Variant:
     - "in-place": the same with one lattice (the AA pattern).
     - "blocked": in place, `lanes` cells at a time; a work-item takes about `depth` rows through
       `steps` steps while they are in its cache. For CPUs.
-    - "two-step": a work-group marches a tile of `width` by `height` cells through `depth` planes,
-      and does two steps on the way. Rows of the tile are padded for `banks` banks (0: not padded).
+    - "march": a work-group marches a tile of `width` by `height` cells through `depth` planes, and
+      does `steps` steps on the way. Rows of the tile are padded for `banks` banks (0: not padded).
       `double_buffer` spends twice the local memory to save a barrier, and `fetch_early` spends
       registers to start the next plane's loads sooner. For GPUs.
+    - "two-step": a march of two steps, whatever `steps` says.
+    - "patch": a work-group takes `width` by `height` cells of a 2D box through `steps` steps in
+      local memory. For GPUs, on boxes so small that a launch takes longer than a step.
 
     `layout` orders memory as `[cell][direction]` ("aos"), `[direction][cell]` ("soa") or
     `[row][direction][x]` ("rows"). `storage` is what memory holds; arithmetic is always FP32.
@@ -70,16 +73,18 @@ class Variant:
                 "Lanes need a direction's cells side by side, and the aos layout has them apart.",
                 'Use layout="rows" or "soa".',
             )
+        if self.pattern == "march" and not 2 <= self.steps <= 4:
+            raise ClawkitError(f"A march cannot have steps={self.steps}.", "Use 2, 3 or 4.")
 
     @property
     def lattices(self) -> int:
         """How many copies of the populations the device holds."""
-        return 2 if self.pattern in ("pull", "two-step") else 1
+        return 1 if self.pattern in ("in-place", "blocked") else 2
 
     @property
     def steps_per_pass(self) -> int:
         """Steps for each trip of the populations through main memory, at most."""
-        return {"two-step": 2, "blocked": self.steps}.get(self.pattern, 1)
+        return {"pull": 1, "in-place": 1, "two-step": 2}.get(self.pattern, self.steps)
 
     @property
     def itemsize(self) -> int:
@@ -99,12 +104,17 @@ class Variant:
         return cls(**config)
 
     def __str__(self) -> str:
-        detail = {
-            "blocked": f"{self.lanes} lanes, {self.steps} steps on {self.depth} rows",
-            "two-step": f"tile {self.width}x{self.height}x{self.depth}"
+        tile = (
+            f"tile {self.width}x{self.height}x{self.depth}"
             + (f" padded for {self.banks} banks" if self.banks else "")
             + (", double buffer" if self.double_buffer else "")
-            + (", early fetch" if self.fetch_early else ""),
+            + (", early fetch" if self.fetch_early else "")
+        )
+        detail = {
+            "blocked": f"{self.lanes} lanes, {self.steps} steps on {self.depth} rows",
+            "two-step": tile,
+            "march": f"{self.steps} steps, {tile}",
+            "patch": f"{self.steps} steps on {self.width}x{self.height} cells",
         }.get(self.pattern, f"groups of {self.group}")
         fast = ", fast math" if self.fast_math else ""
         return f"{self.pattern}, {self.layout}, {self.storage}, {detail}{fast}"
@@ -112,3 +122,4 @@ class Variant:
 
 BASELINE = Variant()
 """The untuned kernel: two lattices, a cell for each work-item."""
+TILED = ("two-step", "march", "patch")

@@ -56,6 +56,15 @@ def pushes(problem: Problem) -> Pushes:
     return _known[problem]
 
 
+def solid_rim(problem: Problem) -> tuple[bool, bool]:
+    """For the kernels' x and y: whether the first and last layers are solid, and need no steps."""
+    cells, ends = problem.cells, [0, -1]
+    if cells is None:
+        return False, False
+    x, y = (cells.shape[k] > 2 and cells.take(ends, k).min() >= WALL for k in (-1, -2))
+    return bool(x), bool(y) and problem.dim == 3
+
+
 def _of_a_tunnel(problem: Problem) -> Pushes:
     cells, rules, table = [], [], np.zeros((1, problem.stencil.q))
     if problem.curves:

@@ -15,9 +15,9 @@ import pyopencl as cl
 
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
-from clawkit.lbm.generation.generator import build_options, step_source
+from clawkit.lbm.generation.generator import Tile, build_options, step_source
 from clawkit.lbm.generation.variant import Variant
-from clawkit.lbm.generation.walls import pushes
+from clawkit.lbm.generation.walls import pushes, solid_rim
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.lattice import Lattice
 from clawkit.lbm.stepping.steppers import STEPPERS
@@ -69,11 +69,11 @@ class Solver:
         device_fit.require_room(device, problem.shape, variant)
         moving = pushes(problem)
         while True:
-            layout = device_fit.plan(device, problem.shape, variant)
+            layout = device_fit.plan(device, problem.shape, variant, solid_rim(problem))
             self.source = step_source(problem, layout, moving)
             self.program = build(queue, self.source, options=build_options(variant))
             items = device_fit.tile_items(problem.shape, variant)
-            limit = items and tile_limit(cl.Kernel(self.program, "two_steps"), device)
+            limit = items and tile_limit(cl.Kernel(self.program, Tile(layout).kernel), device)
             if items <= limit:
                 break
             variant = device_fit.shrunk(device, problem.shape, variant, limit)

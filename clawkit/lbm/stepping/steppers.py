@@ -84,30 +84,41 @@ class InPlace(Stepper):
         return [self.kernel(name, self.lattice.copies[0]) for name in ("exchange", "turn")]
 
 
-class TwoStep(Stepper):
+class March(Stepper):
     def make_kernels(self) -> list[cl.Kernel]:
         self.tile = Tile(self.layout)
         self.single = self.there_and_back("pull")
-        return self.there_and_back("two_steps", np.int32(self.variant.depth))
+        return self.there_and_back(self.tile.kernel, np.int32(self.variant.depth))
 
     def enqueue(self, steps: int) -> cl.Event:
-        layout, tile = self.layout, self.tile
-        size = (
-            -(-layout.nx // tile.width) * tile.items,
-            -(-layout.ny // tile.height),
-            -(-layout.nz // self.variant.depth),
-        )
+        passes, left = divmod(steps, self.variant.steps_per_pass)
+        if passes:
+            event = self.launch_tiles(self.kernels, passes)
+        return self.remainder(left) if left else event
+
+    def remainder(self, steps: int) -> cl.Event:
+        return self.launch_cells(self.single, steps)
+
+    def launch_tiles(self, kernels: list[cl.Kernel], count: int) -> cl.Event:
+        (across, *others), items = self.tile.groups, self.tile.items
         try:
-            if steps >= 2:
-                event = self.launch(self.kernels, steps // 2, size, tile.items)
+            return self.launch(kernels, count, (across * items, *others), items)
         except cl.Error as error:
             require_alive(self.queue)
             raise ClawkitError(
-                f"{self.queue.device.name} cannot run this tile's work-groups of {tile.items} "
+                f"{self.queue.device.name} cannot run this tile's work-groups of {items} "
                 f"({error}).",
                 "Use a smaller width or height.",
             ) from error
-        return self.launch_cells(self.single, 1) if steps % 2 else event
+
+
+class Patch(March):
+    def make_kernels(self) -> list[cl.Kernel]:
+        self.tile = Tile(self.layout)
+        return self.there_and_back(self.tile.kernel, np.int32(self.variant.steps))
+
+    def remainder(self, steps: int) -> cl.Event:
+        return self.launch_tiles(self.there_and_back(self.tile.kernel, np.int32(steps)), 1)
 
 
 class Blocked(Stepper):
@@ -138,4 +149,11 @@ class Blocked(Stepper):
         return event
 
 
-STEPPERS = {"pull": Pull, "in-place": InPlace, "two-step": TwoStep, "blocked": Blocked}
+STEPPERS = {
+    "pull": Pull,
+    "in-place": InPlace,
+    "blocked": Blocked,
+    "two-step": March,
+    "march": March,
+    "patch": Patch,
+}

@@ -13,7 +13,6 @@ from clawkit.learn.recordings import cells
 from clawkit.runtime.building.scanning import without_comments
 
 _IMPORT = re.compile(r"(?m)^(?:from [\w.]+ )?import (?:\([^)]*\)|.*)")
-_BLOCK_MARK = re.compile(r"\{% (?:block \w+|endblock) %\}")  # A template's block adds no text.
 
 
 def source_hash(name: str) -> str:
@@ -36,7 +35,7 @@ def source_hash(name: str) -> str:
     if "clawkit.ops.patterns" in "".join(python):
         folders = folders - {"ops"} | {"patterns"}
     kernels = [
-        _BLOCK_MARK.sub("", without_comments(path.read_text(encoding="utf-8")))
+        without_comments(path.read_text(encoding="utf-8"))
         for folder in sorted(folders)
         for path in sorted((paths.KERNELS / folder).rglob("*.*"), key=lambda path: path.parts)
         if path.suffix in (".cl", ".h", ".j2") and "exercises" not in path.parent.parts[-2:]
