@@ -59,7 +59,7 @@ def pushes(problem: Problem) -> Pushes:
 def _of_a_tunnel(problem: Problem) -> Pushes:
     cells, rules, table = [], [], np.zeros((1, problem.stencil.q))
     if problem.curves:
-        cells.append(np.flatnonzero(problem.curves.rows))
+        cells.append(np.flatnonzero(problem.curves.rows != 0))  # Booleans are searched faster.
         rules.append(problem.curves.rows.ravel()[cells[0]] + FACES)
         table = problem.curves.table
     if problem.far_field:

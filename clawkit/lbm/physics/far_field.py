@@ -11,6 +11,7 @@ A cell of a face sends out the stream's equilibrium, at a density changed by two
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,8 +57,15 @@ class FarField:
 
 def outward_directions(stencil: Stencil, open_cells: np.ndarray) -> np.ndarray:
     """For each true cell, the axis direction that leads into it from a false one; else 0."""
-    where = np.argwhere(open_cells)
-    outward = np.zeros(len(where), np.int64)
+    cells = np.flatnonzero(open_cells)
+    outward = np.zeros(len(cells), np.int64)
     for i, c in enumerate(stencil.velocities[1 : 2 * stencil.dim + 1], 1):
-        outward[~open_cells[tuple(((where - c[::-1]) % open_cells.shape).T)]] = i
+        axis = int(np.flatnonzero(c[::-1])[0])
+        stride = math.prod(open_cells.shape[axis + 1 :])
+        span = stride * open_cells.shape[axis]  # A step along the axis wraps round within this.
+        first = cells // span * span
+        behind = cells - sum(c) * stride
+        behind[behind < first] += span
+        behind[behind >= first + span] -= span
+        outward[~open_cells.take(behind)] = i
     return outward

@@ -338,10 +338,12 @@ def _marked(given: np.ndarray) -> np.ndarray:
             "Use 0 for fluid and 3 to 255 for solids, or pass a mask to `with_obstacle`.",
         )
     cells = given.astype(np.uint8, order="C")
-    chunk = max(1, 2**22 // cells[0].size)  # Keeps the temporaries small beside a huge box.
+    chunk = max(1, 2**20 // cells[0].size)  # Keeps the temporaries small beside a huge box.
     for start in range(0, len(cells), chunk):
         part = cells[start : start + chunk]
         near = cells[np.arange(start - 1, start + len(part) + 1) % len(cells)] >= WALL
+        if not near.any() and not (part == NEAR_WALL).any():
+            continue
         near = near[:-2] | near[1:-1] | near[2:]
         for axis in range(1, cells.ndim):
             near = near | np.roll(near, 1, axis) | np.roll(near, -1, axis)

@@ -106,8 +106,7 @@ def tunnel(
     width = frontal if dim == 2 else math.sqrt(4 * frontal / math.pi)
     margins = _margins(solid.shape, frontal * size ** (dim - 1) / blockage, width * size)
     require_room(math.prod(n + sum(ends) for n, ends in zip(solid.shape, margins, strict=True)))
-    solid = np.pad(solid, margins)
-    curves = replace(curves, rows=np.pad(curves.rows, margins))
+    solid, curves = _padded(solid, margins), replace(curves, rows=_padded(curves.rows, margins))
 
     collision = collision or ("smagorinsky" if re / size > MODEL_ABOVE else "regularised")
     units = case_units(re, size, lattice_speed, 0.1, collision)
@@ -122,8 +121,12 @@ def tunnel(
                 (x, *others), (behind, *np.array(solid.shape[-2::-1]) / 2), strict=True
             )
         )
-        spin = 0.6 * wind[0] * np.exp(-(dx**2) - dy**2 - sum(d**2 for d in dz))
-        return 1.0, (wind[0] - dy * spin, dx * spin, 0.0)[:dim]
+        # It is a product of one factor for each axis, so only the last product fills the box.
+        spin = 0.6 * wind[0] * np.exp(-(dx**2)) * np.exp(-(dy**2))
+        fade = np.exp(-sum(d**2 for d in dz)).astype(np.float32)
+        ux, uy = (u.astype(np.float32) * fade for u in (-dy * spin, dx * spin))
+        ux += np.float32(wind[0])
+        return 1.0, (ux, uy, 0.0)[:dim]
 
     problem = Problem(
         solid.shape, units.tau, collision, initial=initial, dither=True, curves=curves
@@ -156,6 +159,14 @@ def _reynolds(re: float | None, given: dict[str, float | None]) -> float:
     for name, value in values.items():
         require_positive(name, value)
     return values["length"] * values["speed"] / values["viscosity"] if re is None else re
+
+
+def _padded(body: np.ndarray, margins: list[tuple[int, int]]) -> np.ndarray:
+    """Like `np.pad`, but the zeros are never written, so most of them take no memory."""
+    sides = list(zip(body.shape, margins, strict=True))
+    box = np.zeros([n + sum(ends) for n, ends in sides], body.dtype)
+    box[tuple(slice(before, before + n) for n, (before, _) in sides)] = body
+    return box
 
 
 def _margins(body: tuple[int, ...], section: float, width: float) -> list[tuple[int, int]]:

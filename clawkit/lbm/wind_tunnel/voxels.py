@@ -62,13 +62,9 @@ def body_of_mesh(triangles: np.ndarray, size: int) -> Body:
     solid = _sealed(solid | surface[0].any(0))
 
     pixels = _SHADOW_PIXELS / np.maximum(extent, 1 / size)
-    shadow = np.zeros((_SHADOW_PIXELS + 2,) * 2, bool)
-    for y, z, _ in _crossings(
-        (triangles * pixels + (_SHADOW_PIXELS + 1) / 2 + _NUDGE)[..., [1, 2, 0]]
-    ):
-        shadow[y, z] = True
+    shadow = _shadow((triangles * pixels + (_SHADOW_PIXELS + 1) / 2 + _NUDGE)[..., 1:])
     curves = Curves.of(D3Q19, solid, _reach(triangles * size + centre, sides))
-    return Body(solid, float(shadow.sum() / pixels[1] / pixels[2]), curves)
+    return Body(solid, float(shadow / pixels[1] / pixels[2]), curves)
 
 
 def body_of_mask(mask: np.ndarray, size: int) -> Body:
@@ -131,16 +127,32 @@ def _reach(triangles: np.ndarray, sides: np.ndarray) -> np.ndarray:
     return reach
 
 
+def _shadow(triangles: np.ndarray) -> int:
+    """The number of pixels that triangles `[k, corner, (u, v)]` cover."""
+    edges = np.zeros((_SHADOW_PIXELS + 3,) * 2, np.int64)
+    for u, low, high in _spans(triangles):
+        first, counts = _first_and_count(low[:, 1], high[:, 1])
+        np.add.at(edges, (u, first), 1)
+        np.add.at(edges, (u, first + counts), -1)
+    return int(np.count_nonzero(edges.cumsum(1)))
+
+
 def _crossings(triangles: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
     """Where lines through whole (u, v) meet triangles `[k, corner, (u, v, depth)]`, in batches."""
+    for u, low, high in _spans(triangles):
+        for row, v in _whole_numbers(low[:, 1], high[:, 1]):
+            yield u[row], v, _between(low[row], high[row], 1, v)[:, 2]
+
+
+def _spans(triangles: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """Each whole u within each triangle, with the points of least and most v there, in batches."""
     triangles = np.take_along_axis(triangles, triangles[..., :1].argsort(1), 1)
     for which, u in _whole_numbers(triangles[:, 0, 0], triangles[:, 2, 0]):
         first, middle, last = triangles[which].transpose(1, 0, 2)
         short_side = np.where((u < middle[:, 0])[:, None], first, last)
-        ends = np.stack([_between(first, last, 0, u), _between(middle, short_side, 0, u)], 1)
-        low, high = np.take_along_axis(ends, ends[..., 1:2].argsort(1), 1).transpose(1, 0, 2)
-        for row, v in _whole_numbers(low[:, 1], high[:, 1]):
-            yield u[row], v, _between(low[row], high[row], 1, v)[:, 2]
+        one, other = _between(first, last, 0, u), _between(middle, short_side, 0, u)
+        in_order = one[:, 1:2] <= other[:, 1:2]
+        yield u, np.where(in_order, one, other), np.where(in_order, other, one)
 
 
 def _between(a: np.ndarray, b: np.ndarray, axis: int, value: np.ndarray) -> np.ndarray:
@@ -149,10 +161,15 @@ def _between(a: np.ndarray, b: np.ndarray, axis: int, value: np.ndarray) -> np.n
     return np.asarray(a + share.clip(0, 1)[:, None] * (b - a))
 
 
+def _first_and_count(low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of the whole numbers in each interval."""
+    first = np.ceil(low - 1e-9).astype(int)
+    return first, np.floor(high + 1e-9).astype(int) - first + 1
+
+
 def _whole_numbers(low: np.ndarray, high: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each whole number in each interval, with the interval's index; a million at a time."""
-    first = np.ceil(low - 1e-9).astype(int)
-    counts = np.floor(high + 1e-9).astype(int) - first + 1
+    first, counts = _first_and_count(low, high)
     ends = np.cumsum(counts)
     for start in range(0, counts.sum(), 2**20):
         at = np.arange(start, min(start + 2**20, ends[-1]))
