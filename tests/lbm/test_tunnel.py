@@ -10,6 +10,7 @@ from PIL import Image
 
 from clawkit.cli.main import cli as command
 from clawkit.errors import ClawkitError
+from clawkit.lbm.generation.variant import Variant
 from clawkit.lbm.parallel.simulation import Simulation
 from clawkit.lbm.physics import cases
 from clawkit.lbm.running.histories import mean_and_uncertainty, strouhal_number
@@ -81,6 +82,28 @@ def test_a_tunnel_resumes_with_its_options(run):
 def test_bad_input_names_its_cause(run, words, cause):
     done = run(words)
     assert done.exit_code == 2 and cause in done.output + str(done.exception)
+
+
+@pytest.mark.parametrize(
+    ("body", "steps", "interval"), [(CUBE, 10, 10), (CUBE, 32, 36), (DISC, 38, 36), (DISC, 62, 72)]
+)
+def test_samples_lie_whole_passes_apart_where_there_is_room(queue, body, steps, interval):
+    case = tunnel(body, re=20, size=4, blockage=0.2)
+    case = replace(case, duration=480 * steps * case.units.dt)
+    assert Run(case, Simulation(queue, case.problem)).interval == interval
+
+
+def test_batches_are_whole_passes_and_samples_ignore_the_variant(queue):
+    case = tunnel(DISC, re=20, size=4, blockage=0.2)
+    case = replace(case, duration=480 * 48 * case.units.dt)
+    histories = []
+    for variant in Variant("in-place", "rows"), Variant("blocked", "soa", steps=6):
+        run = Run(case, Simulation(queue, case.problem, variant=variant))
+        ends = np.array([run.simulation.steps for _ in run.batches(144)])
+        assert not (ends[ends >= 48] % variant.steps_per_pass).any()
+        histories.append(run.history())
+    assert np.array_equal(histories[0]["time"], histories[1]["time"])
+    assert histories[0]["drag"] == pytest.approx(histories[1]["drag"], 1e-4)
 
 
 def test_a_strouhal_number_is_for_a_wake_that_sheds():

@@ -24,33 +24,31 @@ class Dynamometer:
                 f"The problem has no body with the byte {byte}.",
                 f"Add one with `with_obstacle`; plain walls are {WALL}.",
             )
-        where, direction, pull, self._steady = _exchange(problem, byte)
-        # For each chunk that has any terms: the box round them, and the terms as indices into it.
-        self._parts: list[tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...], np.ndarray]] = []
-        for start, stop in simulation.chunks():
-            if (own := (start <= where[:, 0]) & (where[:, 0] < stop)).any():
-                corner, shape = where[own].min(0), np.ptp(where[own], axis=0) + 1
-                terms = direction[own], *(where[own] - corner).T
-                corner[0] -= simulation.start
-                self._parts.append((corner, shape, terms, pull[own]))
+        keys, pull, self._steady = _exchange(problem, byte)
+        plane = problem.stencil.q * problem.size // problem.shape[0]
+        own = slice(*np.searchsorted(keys, [simulation.start * plane, simulation.stop * plane]))
+        keys, self._pull = keys[own] - simulation.start * plane, pull[:, own].copy()
+        self._firsts = np.flatnonzero(np.diff(keys // plane, prepend=-1))  # Of each plane's terms.
+        if len(keys):
+            self._wanted = to_device(simulation.queue, keys.astype(np.int64))
+            self._found = allocate(simulation.queue, 4 * len(keys))
 
     def force(self) -> np.ndarray:
         """`(fx, fy[, fz])` in lattice units, on every rank, without the pressure at rest."""
         simulation = self.simulation
-        by_plane = np.zeros((simulation.stop - simulation.start, len(self._steady)))
-        for corner, shape, terms, pull in self._parts:
-            excess = simulation.solver._lattice.read_window(tuple(corner), tuple(shape))[terms]
-            for axis, along in enumerate(pull.T):
-                sums = np.bincount(terms[1], excess * along)
-                by_plane[corner[0] : corner[0] + len(sums), axis] += sums
+        by_plane = np.zeros((len(self._firsts), len(self._steady)))
+        if len(by_plane):
+            excess = simulation.solver._lattice.gather(self._wanted, self._found).astype(float)
+            for axis, along in enumerate(self._pull):
+                by_plane[:, axis] = np.add.reduceat(along * excess, self._firsts)
         return np.concatenate(simulation.ranks.everyones(by_plane)).sum(0) + self._steady
 
 
 def _exchange(problem: Problem, byte: int) -> tuple[np.ndarray, ...]:
-    """The force as a sum over populations: each one's cell, direction and vector; a constant."""
+    """The force as a sum: sorted indices into `[(z,) y, x, i]`, `[axis, term]`, and a constant."""
     assert problem.cells is not None
     c, w = np.array(problem.stencil.velocities), np.array(problem.stencil.weights)
-    body = np.argwhere(problem.cells == byte)
+    body = np.stack(np.unravel_index(np.flatnonzero(problem.cells == byte), problem.shape), 1)
     outside = [(body - link[::-1]) % problem.shape for link in c]
     outside = [at[problem.cells[tuple(at.T)] < WALL] for at in outside]
     where, i = np.concatenate(outside), np.repeat(range(len(c)), [len(at) for at in outside])
@@ -68,8 +66,7 @@ def _exchange(problem: Problem, byte: int) -> tuple[np.ndarray, ...]:
     used = pull.any(1)
     keys = np.ravel_multi_index((*where[used].T, i[used]), (*problem.shape, len(c)))
     keys, same = np.unique(keys, return_inverse=True)
-    *cell, i = np.unravel_index(keys, (*problem.shape, len(c)))
-    return np.stack(cell, 1), i, np.stack([np.bincount(same, p) for p in pull[used].T], 1), steady
+    return keys, np.stack([np.bincount(same, p) for p in pull[used].T]), steady
 
 
 class EnergyMeter:

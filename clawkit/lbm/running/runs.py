@@ -16,6 +16,7 @@ from clawkit.lbm.parallel.simulation import Simulation, blown_up
 from clawkit.lbm.physics.cases import Case
 from clawkit.lbm.running.checkpoint import load_checkpoint, save_checkpoint
 from clawkit.lbm.running.observables import Dynamometer, EnergyMeter
+from clawkit.runtime.ranges import round_up
 
 __all__ = ["Run"]
 
@@ -54,12 +55,17 @@ class Run:
         # A confined flow forgets its start in about Re / 50 crossings.
         self._memory = case.units.reynolds / 50
         period = {"change": min(1.0, self._memory), "force": 0.05}.get(case.watch, 0.1)
+        grain = 2
         if case.duration:
             period = case.duration / 480
-        self.interval = 2 * max(1, round(period / case.units.dt / 2))
+            # Samples then lie whole passes apart, of 2, 3 or 4 steps, or of 8 in a plane.
+            grains = (12, 24) if case.problem.dim == 2 else (12,)
+            grain = max((n for n in grains if period / case.units.dt >= 2 * n), default=2)
+        self.interval = grain * max(1, round(period / case.units.dt / grain))
         self.stepping_seconds, self.steps_taken = 0.0, 0
         self._rows: list[list[float]] = []
         self._probe = np.zeros(0, np.float32)
+        self._pass = max(simulation.ranks.everyones(simulation.solver.variant.steps_per_pass))
         self._batch = 2
         if case.watch.startswith("force"):
             self._dynamometer = Dynamometer(simulation)
@@ -108,7 +114,8 @@ class Run:
             if self._batch > 2:  # The very first batch waits for the compiler.
                 self.stepping_seconds += seconds
                 self.steps_taken += steps
-            self._batch = max(8, min(4 * self._batch, 8 * round(0.25 * steps / seconds / 8)))
+            wanted = max(8, min(4 * self._batch, 8 * round(0.25 * steps / seconds / 8)))
+            self._batch = round_up(wanted, self._pass)
             if steps == to_sample:
                 self._sample()
             yield steps == to_sample
@@ -132,12 +139,13 @@ class Run:
         if self.simulation.ranks.rank:
             return {}
         self._require_sane(velocity)
-        density, velocity = density[case.fluid], velocity[case.fluid]
         velocity *= np.float32(units.velocity_scale)
+        pressure = density[case.fluid] - 1
+        pressure *= np.float32(units.pressure_scale / 3)
         return {
-            "velocity": velocity,
-            "pressure": (density - 1) * np.float32(units.pressure_scale / 3),
-            "density": density,
+            "velocity": velocity[case.fluid],
+            "pressure": pressure,
+            "density": density[case.fluid],
             "solid": case.problem.solid[case.fluid],
         }
 

@@ -59,6 +59,7 @@ class Lattice:
 
     def start(self) -> None:
         """Equilibrium at the problem's initial fields, a few planes at a time."""
+        buffers: list[cl.Buffer] = []
         for first, last in self._chunks(0, self.layout.nz):
             given = self.problem.initial_fields(first, last)
             if not (given[0].min() > 0 and all(np.isfinite(field).all() for field in given)):
@@ -66,8 +67,11 @@ class Lattice:
                     "The initial fields hold NaN, infinity or a density that is not positive.",
                     "Start from a density near 1 and speeds up to about 0.1.",
                 )
-            fields = [to_device(self.queue, field) for field in given]
-            self._over_rows("start", first, last, *fields, self._force()).wait()
+            buffers = buffers or [allocate(self.queue, field.nbytes) for field in given]
+            for buffer, field in zip(buffers, given, strict=True):
+                cl.enqueue_copy(self.queue, buffer, field)
+            self._over_rows("start", first, last, *buffers, self._force())
+        self.queue.finish()
 
     def scramble(self, seed: int) -> None:
         self._over_rows("scramble", 0, self.layout.nz, np.uint32(seed), each_direction=True)
@@ -114,13 +118,22 @@ class Lattice:
         self._kernel("export_window")(self.queue, (q, height, depth), (1, 1, 1), *arguments)
         return from_device(self.queue, buffer, (q, *shape))
 
+    def gather(self, wanted: cl.Buffer, found: cl.Buffer) -> np.ndarray:
+        """f - w at the int64 indices into `[(z,) y, x, i]` in `wanted`, by way of `found`."""
+        kernel, count = self._kernel("gather"), wanted.size // 8
+        group = group_size(kernel, self.queue.device, 64)
+        arguments = *self._lattice_arguments(), np.int64(count), wanted, found
+        kernel(self.queue, (round_up(count, group),), (group,), *arguments)
+        return from_device(self.queue, found, count)
+
     def fields(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         self._require_planes(start, stop)
         density = np.empty((stop - start, *self.layout.shape[1:]), np.float32)
         velocity = np.empty((*density.shape, self.problem.dim), np.float32)
+        buffers: list[cl.Buffer] = []
         for first, last in self._chunks(start, stop):
             parts = [field[first - start : last - start] for field in (density, velocity)]
-            buffers = [allocate(self.queue, part.nbytes) for part in parts]
+            buffers = buffers or [allocate(self.queue, part.nbytes) for part in parts]
             self._over_rows("moments", first, last, *buffers, self._force())
             for part, buffer in zip(parts, buffers, strict=True):
                 cl.enqueue_copy(self.queue, part, buffer)

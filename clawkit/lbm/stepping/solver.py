@@ -117,14 +117,16 @@ class Solver:
             with explaining_a_reset(self.queue):
                 with _ctrl_c_held_back():
                     event = self.enqueue_steps(count)
-                wait(event)
-            left -= count
-            now = time.perf_counter()
-            if count == self._batch and now - began < BATCH_SECONDS / 2:
-                self._batch *= 2
-            if not left or now - checked > 10 * BATCH_SECONDS:
-                self.require_finite()
-                checked = now
+                left -= count
+                # A short batch is the last, so the check is queued straight behind it and does the
+                # waiting. Polling would leave the device idle until it noticed the end.
+                if count == self._batch:
+                    wait(event)
+                    if time.perf_counter() - began < BATCH_SECONDS / 2:
+                        self._batch *= 2
+                if not left or time.perf_counter() - checked > 10 * BATCH_SECONDS:
+                    self.require_finite()
+                    checked = time.perf_counter()
             if on_steps:
                 on_steps(count)
 
