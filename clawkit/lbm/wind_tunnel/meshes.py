@@ -13,28 +13,23 @@ __all__ = ["read_mesh"]
 
 SUFFIXES = (".stl", ".obj")
 MAX_BYTES = 2**29  # Ten million triangles of binary STL.
-_BINARY_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 _REMEDY = "Export the body as STL (text or binary) or OBJ."
 
 
 def read_mesh(path: str | Path) -> np.ndarray:
     """The triangles of an STL or OBJ file."""
+    import trimesh
+
     kind = Path(path).suffix.lower()
     try:
         if kind not in SUFFIXES:
             raise ValueError("its name ends in neither .stl nor .obj")
         with open(path, "rb") as file:
-            if (size := file.seek(0, 2)) > MAX_BYTES:
+            if file.seek(0, 2) > MAX_BYTES:
                 raise ValueError(f"it is over {MAX_BYTES >> 20} MiB, so simplify it first")
-            file.seek(80)
-            if kind == ".stl" and size == 84 + 50 * int.from_bytes(file.read(4), "little"):
-                triangles = np.fromfile(file, _BINARY_FACET)["corners"].astype(float)
-            else:
-                import trimesh  # This takes far longer than reading a binary STL file.
-
-                file.seek(0)
-                mesh = trimesh.load_mesh(file, kind[1:], process=False, skip_materials=True)
-                triangles = np.array(mesh.triangles, float)
+            file.seek(0)
+            mesh = trimesh.load_mesh(file, kind[1:], process=False, skip_materials=True)
+        triangles = np.array(mesh.triangles, float)
         if not len(triangles):
             raise ValueError("it has no faces, is cut short, or is in another format")
     except Exception as error:  # Each decoder has its own exceptions for a damaged file.
