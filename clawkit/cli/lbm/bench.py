@@ -28,6 +28,13 @@ if TYPE_CHECKING:
 @click.option(
     "--case", type=click.Choice(["periodic", "cavity"]), default="periodic", show_default=True
 )
+@click.option(
+    "--collision",
+    type=click.Choice(["bgk", "trt", "regularised", "smagorinsky"]),
+    default="bgk",
+    show_default=True,
+)
+@click.option("--dither", is_flag=True, help="Round FP16 storage at random, as `lbm run` does.")
 @click.option("--tau", type=float, default=0.6, show_default=True, help="The relaxation time.")
 @click.option(
     "--profile",
@@ -36,7 +43,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--pattern",
-    type=click.Choice(["pull", "in-place", "blocked", "two-step"]),
+    type=click.Choice(["pull", "in-place", "blocked", "two-step", "three-step", "moments", "patch"]),
     help="Take the fastest variant of this streaming pattern.",
 )
 @click.option("--retune", is_flag=True, help="Search again, though a winner is remembered.")
@@ -49,6 +56,8 @@ def command(
     dim: int,
     storage: str,
     case: str,
+    collision: str,
+    dither: bool,
     tau: float,
     profile: str | None,
     pattern: str | None,
@@ -72,11 +81,12 @@ def command(
 
     shape, queue = _shape(size, dim), make_queue(device)
     problem = benchmark_problem(queue.device, shape, case, storage, tau)
+    problem = replace(problem, collision=collision, dither=dither)
     with tqdm(desc="tuning", bar_format="{desc} [{elapsed}]", leave=False) as bar:
         began, found = time.perf_counter(), None
         search = Search(queue, problem, storage, profile)
         if no_tune:
-            variant = default_variant(queue.device, shape, storage)
+            variant = default_variant(queue.device, problem, storage)
             variant = search.profile.variant(queue.device, shape, storage) if profile else variant
             variant = replace(variant, pattern=pattern or variant.pattern)
         else:
@@ -95,7 +105,7 @@ def command(
         }
         result = benchmark(queue, problem, variant, on_stage=bar.set_description_str)
         details = report_variant(queue, problem, variant) if report else None
-    document = {"case": case, **_document(result), **tuning}
+    document = {"case": case, "collision": collision, "dither": dither, **_document(result), **tuning}
     if as_json:
         echo_json(document | ({"report": details.to_dict()} if details else {}))
         return
@@ -141,6 +151,7 @@ def _rows(result: SolverBenchmark, document: dict[str, Any]) -> dict[str, str]:
     return {
         "device": str(result.origin),
         "box": f"{' x '.join(map(str, document['size']))}, {document['case']}",
+        "collision": document["collision"] + (", with dither" if document["dither"] else ""),
         "variant": str(result.variant),
         "tuning": f"best of {tried}, {how}" if tried else "none",
         "speed": f"{format_number(timing.mlups)} MLUPS ± {timing.spread / 2:.0%}"

@@ -6,7 +6,7 @@ import math
 import re
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations_with_replacement
 from typing import Any
 
 import jinja2
@@ -14,7 +14,7 @@ import jinja2
 from clawkit import paths
 from clawkit.lbm.generation import walls
 from clawkit.lbm.generation.layout import BURST_BYTES, SOA_GAP, SOA_PAGE, Direction, Layout
-from clawkit.lbm.generation.variant import BASELINE, TILED, Variant
+from clawkit.lbm.generation.variant import BASELINE, MARCHES, TILED, Variant
 from clawkit.lbm.physics import problem as bytes_of_cells
 from clawkit.lbm.physics.problem import Problem
 from clawkit.runtime.ranges import round_up
@@ -41,8 +41,9 @@ def build_options(variant: Variant) -> tuple[str, ...]:
 
 def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
     """The kernels for one width and height. Planes, rates and force are their arguments."""
+    pattern = layout.variant.pattern
     return _render(
-        f"{layout.variant.pattern.replace('two-step', 'march').replace('-', '_')}.cl.j2",
+        "march.cl.j2" if pattern in MARCHES else f"{pattern.replace('-', '_')}.cl.j2",
         layout,
         pushes.word_bytes,
         pushes=pushes,
@@ -50,7 +51,7 @@ def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
         two_rates=problem.collision == "trt",
         outflow=problem.has_outflow,
         forced=problem.force is not None,
-        tile=Tile(layout) if layout.variant.pattern in TILED else None,
+        tile=Tile(layout) if pattern in TILED else None,
         X=X,
         problem=problem,
         dither=problem.dither and layout.variant.storage == "fp16",
@@ -72,9 +73,12 @@ class Tile:
 
     def __init__(self, layout: Layout) -> None:
         variant, flat = layout.variant, layout.stencil.dim == 2
-        patch, steps = variant.pattern == "patch", variant.steps_per_pass
-        self.kernel = {2: "two_steps", 3: "three_steps"}.get(steps, "many_steps")
-        self.halo = steps - 1
+        patch = variant.pattern == "patch"
+        self.kernel = {"two-step": "two_steps", "three-step": "three_steps"}.get(
+            variant.pattern, f"{variant.pattern}_steps"
+        )
+        # Stored populations are streamed as they are loaded, and stored moments cannot be.
+        self.halo = variant.steps_per_pass - (variant.pattern != "moments")
         self.width, self.pitch = variant.width, variant.width + 2 * self.halo
         self.height, self.rows = variant.height, variant.height + 2 * self.halo
         if flat and not patch:
@@ -99,7 +103,8 @@ class Tile:
 
 
 def _render(template: str, layout: Layout, word_bytes: int, **context: Any) -> str:
-    directions = layout.directions
+    directions, axes = layout.directions, "xyz" if layout.stencil.dim == 3 else "xz"
+    seconds = map("".join, combinations_with_replacement(axes, 2))
     text = (
         _environment()
         .get_template(template)
@@ -109,7 +114,8 @@ def _render(template: str, layout: Layout, word_bytes: int, **context: Any) -> s
             stencil=layout.stencil,
             dirs=directions,
             pairs=list(zip(directions[1::2], directions[2::2], strict=True)),
-            axes="xyz" if layout.stencil.dim == 3 else "xz",
+            axes=axes,
+            summary=["excess", *(f"j{axis}" for axis in axes), *seconds],
             lanes=layout.lanes,
             half=layout.variant.storage == "fp16",
             scale=SCALES[layout.variant.storage],
@@ -169,10 +175,11 @@ def _moment(pairs: list[tuple[Direction, Direction]], axes: str) -> str:
 
 
 def _stress_along(d: Direction) -> str:
-    """c·S·c for the second moments S, such as "m.xx + m.zz - 2.0f * m.xz"."""
-    axes = [axis for axis in "xyz" if getattr(d, axis)]
-    across = [(getattr(d, a) * getattr(d, b), f"2.0f * m.{a}{b}") for a, b in combinations(axes, 2)]
-    return _signed_sum([*((1, f"m.{axis * 2}") for axis in axes), *across])
+    """The two parts of c·S·c for the second moments S: "along = m.xx + m.zz, across = -m.xz"."""
+    axes = "".join(axis for axis in "xyz" if getattr(d, axis))
+    along = "along = " + " + ".join(f"m.{axis * 2}" for axis in axes)
+    sign = math.prod(getattr(d, axis) for axis in axes)
+    return along if len(axes) == 1 else f"{along}, across = {_signed_sum([(sign, f'm.{axes}')])}"
 
 
 def _flux_along(d: Direction, axes: str) -> str:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.generation.variant import MARCHES, Variant
 from clawkit.lbm.physics.stencil import D2Q9, D3Q19, Stencil
 from clawkit.runtime.ranges import round_up
 
@@ -54,7 +54,7 @@ class Layout:
         rim: tuple[bool, bool] = NO_RIM,
     ) -> Layout:
         """As few buffers as keep each within `largest_bytes`, and its indices within 32 bits."""
-        rim = rim if variant.pattern in ("two-step", "march") else NO_RIM
+        rim = rim if variant.pattern in MARCHES else NO_RIM
         # Opposite directions stay together, and at most one array goes unused.
         counts = (9, 2) if len(shape) == 2 else (19, 10, 4, 2)
         options = [cls(shape, variant, n, rim) for n in counts]

@@ -10,8 +10,11 @@ from clawkit.errors import ClawkitError
 
 __all__ = ["BASELINE", "Variant"]
 
+MARCHES = {"two-step": 2, "three-step": 3, "moments": 2}
+TILED = (*MARCHES, "patch")
+PATTERNS = ("pull", "in-place", "blocked", *TILED)
 _CHOICES: dict[str, tuple[object, ...]] = {
-    "pattern": ("pull", "in-place", "blocked", "two-step", "march", "patch"),
+    "pattern": PATTERNS,
     "layout": ("aos", "soa", "rows"),
     "storage": ("fp32", "fp16"),
     "lanes": (4, 8, 16),
@@ -31,11 +34,11 @@ class Variant:
     - "in-place": the same with one lattice (the AA pattern).
     - "blocked": in place, `lanes` cells at a time; a work-item takes about `depth` rows through
       `steps` steps while they are in its cache. For CPUs.
-    - "march": a work-group marches a tile of `width` by `height` cells through `depth` planes, and
-      does `steps` steps on the way. Rows of the tile are padded for `banks` banks (0: not padded).
+    - "two-step": a work-group marches a tile of `width` by `height` cells through `depth` planes,
+      and does two steps on the way. Rows of the tile are padded for `banks` banks (0: not padded).
       `double_buffer` spends twice the local memory to save a barrier, and `fetch_early` spends
       registers to start the next plane's loads sooner. For GPUs.
-    - "two-step": a march of two steps, whatever `steps` says.
+    - "three-step": the same with three steps, for a wider halo and more registers.
     - "patch": a work-group takes `width` by `height` cells of a 2D box through `steps` steps in
       local memory. For GPUs, on boxes so small that a launch takes longer than a step.
 
@@ -73,8 +76,6 @@ class Variant:
                 "Lanes need a direction's cells side by side, and the aos layout has them apart.",
                 'Use layout="rows" or "soa".',
             )
-        if self.pattern == "march" and not 2 <= self.steps <= 4:
-            raise ClawkitError(f"A march cannot have steps={self.steps}.", "Use 2, 3 or 4.")
 
     @property
     def lattices(self) -> int:
@@ -84,7 +85,7 @@ class Variant:
     @property
     def steps_per_pass(self) -> int:
         """Steps for each trip of the populations through main memory, at most."""
-        return {"pull": 1, "in-place": 1, "two-step": 2}.get(self.pattern, self.steps)
+        return {"pull": 1, "in-place": 1, **MARCHES}.get(self.pattern, self.steps)
 
     @property
     def itemsize(self) -> int:
@@ -112,8 +113,7 @@ class Variant:
         )
         detail = {
             "blocked": f"{self.lanes} lanes, {self.steps} steps on {self.depth} rows",
-            "two-step": tile,
-            "march": f"{self.steps} steps, {tile}",
+            **dict.fromkeys(MARCHES, tile),
             "patch": f"{self.steps} steps on {self.width}x{self.height} cells",
         }.get(self.pattern, f"groups of {self.group}")
         fast = ", fast math" if self.fast_math else ""
@@ -122,4 +122,3 @@ class Variant:
 
 BASELINE = Variant()
 """The untuned kernel: two lattices, a cell for each work-item."""
-TILED = ("two-step", "march", "patch")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import mmap
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -30,7 +30,8 @@ HUGE_PAGE = 2**21
 class Lattice:
     """One or two copies of the populations, with each cell's word.
 
-    `odd` flips with every step of an in-place pattern, and with every pass of the others.
+    `odd` flips with every step of an in-place pattern, and with every pass of the others. A
+    pattern that stores something else sets `unpack`, which brings the populations back.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Lattice:
     ) -> None:
         self.queue, self.problem, self.layout = queue, problem, layout
         self.odd = False
+        self.unpack: Callable[[], object] = lambda: None
         self._program = build(queue, access_source(layout, pushes.word_bytes))
         self._kernels: dict[str, cl.Kernel] = {}
         self._slicers: dict[str, Slicer] = defaultdict(lambda: Slicer(queue))
@@ -169,7 +171,9 @@ class Lattice:
         return None
 
     def _mark_walls(self, cells: np.ndarray, pushes: Pushes) -> None:
-        self._over_rows("cut_links", 0, self.layout.nz, to_device(self.queue, cells)).wait()
+        from clawkit.lbm.generation.generator import X
+        rim = np.int32(any(self.layout.rim) and X.get("swap") != 2)
+        self._over_rows("cut_links", 0, self.layout.nz, to_device(self.queue, cells), rim).wait()
         if count := len(pushes.cells):
             lists = [
                 to_device(self.queue, a.astype(np.int64)) for a in (pushes.cells, pushes.rules)
@@ -204,6 +208,7 @@ class Lattice:
 
     def _lattice_arguments(self) -> tuple[object, ...]:
         layout = self.layout
+        self.unpack()
         if len(self.copies) == 2:
             parts, state = self.copies[self.odd], HOME
         else:

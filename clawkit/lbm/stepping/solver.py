@@ -60,7 +60,7 @@ class Solver:
         storage: str | None = None,
     ) -> None:
         device = queue.device
-        variant = variant or default_variant(device, problem.shape, storage or "fp32")
+        variant = variant or default_variant(device, problem, storage or "fp32")
         variant = replace(variant, storage=storage or variant.storage)
         if queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
             raise ClawkitError("The solver's steps must run in order.", "Use an in-order queue.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import weakref
+
 import numpy as np
 import pyopencl as cl
 
@@ -112,6 +114,34 @@ class March(Stepper):
             ) from error
 
 
+class Moments(March):
+    """The lattice holds summaries from one pass to the next, until somebody reads or writes it."""
+
+    def make_kernels(self) -> list[cl.Kernel]:
+        self.packed = False
+        self.packers, self.unpackers = map(self.there_and_back, ("pack", "unpack"))
+        unpack = weakref.WeakMethod(self.unpack)  # A cycle would delay freeing the device's memory.
+        self.lattice.unpack = lambda: (method := unpack()) and method()
+        return super().make_kernels()
+
+    def enqueue(self, steps: int) -> cl.Event:
+        if self.packed or steps < 3:
+            return super().enqueue(steps) if self.packed else self.remainder(steps)
+        self.launch_cells(self.single, 1) if steps % 2 == 0 else None
+        self.launch_cells(self.packers, 1)
+        self.packed = True
+        return self.launch_tiles(self.kernels, (steps - 1) // 2)
+
+    def remainder(self, steps: int) -> cl.Event:
+        self.unpack()
+        return super().remainder(steps)
+
+    def unpack(self) -> None:
+        if self.packed:
+            self.packed = False
+            self.launch_cells(self.unpackers, 1)
+
+
 class Patch(March):
     def make_kernels(self) -> list[cl.Kernel]:
         self.tile = Tile(self.layout)
@@ -154,6 +184,7 @@ STEPPERS = {
     "in-place": InPlace,
     "blocked": Blocked,
     "two-step": March,
-    "march": March,
+    "three-step": March,
+    "moments": Moments,
     "patch": Patch,
 }

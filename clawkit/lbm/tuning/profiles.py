@@ -12,6 +12,7 @@ from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
 from clawkit.lbm.generation.layout import Layout
 from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.tuning.tiles import ranked_tiles
 
 __all__ = ["PROFILES", "Profile", "profile_for"]
@@ -95,9 +96,9 @@ def profile_for(device: cl.Device, name: str | None = None) -> Profile:
     return PROFILES[name]
 
 
-def default_variant(device: cl.Device, shape: tuple[int, ...], storage: str = "fp32") -> Variant:
+def default_variant(device: cl.Device, problem: Problem, storage: str = "fp32") -> Variant:
     """A good variant with no tuning. Two steps per pass are risked only where they are proven."""
-    profile = profile_for(device)
+    profile, shape = profile_for(device), problem.shape
     large = np.prod(shape, dtype=float) >= TWO_STEP_CELLS
     if profile.name == "cpu" or (profile.name == "nvidia" and large):
         return profile.variant(device, shape, storage)

@@ -88,7 +88,7 @@ class Search:
                 f"No {pattern} variant was found that works on this device and fits this box.",
                 "Try another pattern, another profile or a smaller box.",
             )
-        return default_variant(self.device, self.problem.shape, self.storage)
+        return default_variant(self.device, self.problem, self.storage)
 
     def prepare(self, config: Config) -> Candidate:
         """Build one variant. What is verified is the binary that will run the problem."""
@@ -176,4 +176,4 @@ def tuned_variant(
     """The fastest variant for `problem`. With `search` off: the remembered one, or the default."""
     tuner = Search(queue, problem, storage)
     found = tuner.run() if search else tuner.recall()
-    return tuner.winner(found) if found else default_variant(queue.device, problem.shape, storage)
+    return tuner.winner(found) if found else default_variant(queue.device, problem, storage)
