@@ -83,7 +83,7 @@ def test_the_lbm_generators_samples(full):
 LBM_VARIANTS = [
     (pattern, storage, layout, shape)
     for pattern, storage, layout, shape in product(
-        ["pull", "in-place", "blocked", "two-step"],
+        ["pull", "in-place", "blocked", "two-step", "three-step"],
         ["fp32", "fp16"],
         ["soa", "rows", "aos"],
         [(40, 18, 16), (40, 32)],

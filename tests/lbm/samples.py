@@ -5,7 +5,7 @@ from dataclasses import replace
 from clawkit.lbm.generation.generator import generate
 from clawkit.lbm.generation.variant import BASELINE, Variant
 from clawkit.lbm.physics.problem import Problem
-from clawkit.lbm.tuning.profiles import PROFILES
+from clawkit.lbm.tuning.profiles import PATCH, PROFILES
 
 
 def sample_sources():
@@ -19,4 +19,7 @@ def sample_sources():
         for name, variant in variants.items():
             variant = replace(variant, storage=storage, double_buffer=storage == "fp16")
             sources[f"{name}-{problem.stencil.name}-{storage}"] = generate(problem, variant)
+    tunnel = Problem((6, 20, 30), 0.6, "smagorinsky").with_far_field((0.1, 0, 0))
+    sources["moments"] = generate(tunnel, Variant("moments", "rows"))
+    sources["patch"] = generate(Problem((20, 30), 0.6).with_walls("xy"), PATCH)
     return sources

@@ -30,7 +30,8 @@ from tests.lbm.samples import sample_sources
 VARIANTS = [
     Variant("in-place"),
     Variant("blocked", steps=4, depth=10),
-    Variant("two-step", width=8, depth=5),
+    Variant("three-step", width=8, depth=5),
+    Variant("patch", width=8, height=5, steps=4),
 ]
 MASK = np.random.default_rng(1).random((29, 21)) < 0.1
 PROBLEM = Problem(MASK.shape, 0.7).with_obstacle(MASK)
@@ -106,7 +107,7 @@ def test_the_window_check_finds_the_fluid_behind_thick_walls(queue):
 
 def test_in_place_holds_under_100_bytes_a_cell_and_none_on_the_host(queue):
     problem = Problem((64, 64, 64), 0.6).with_walls("xyz")
-    variant = replace(default_variant(queue.device, problem.shape), pattern="blocked", layout="soa")
+    variant = replace(default_variant(queue.device, problem), pattern="blocked", layout="soa")
     tracemalloc.start()
     solver = Solver(queue, problem, variant)
     peak = tracemalloc.get_traced_memory()[1]
@@ -165,8 +166,21 @@ def test_a_grid_that_does_not_fit_is_refused_before_anything_is_allocated(queue)
 
 
 def test_one_lattice_is_used_when_two_do_not_fit():
-    assert default_variant(card(), (512, 512, 512)).pattern == "two-step"
-    assert default_variant(card(), (512, 1024, 1024)).pattern == "in-place"
+    assert default_variant(card(), Problem((512, 512, 512), 0.6)).pattern == "three-step"
+    assert default_variant(card(), Problem((512, 1024, 1024), 0.6)).pattern == "in-place"
+
+
+@pytest.mark.parametrize(
+    ("problem", "expected"),
+    [
+        (Problem((256,) * 3, 0.6), "three-step, rows, fp32, tile 32x16x256"),
+        (Problem((256,) * 3, 0.6, "regularised"), "moments, rows, fp32, tile 32x16x256"),
+        (Problem((258,) * 3, 0.6).with_walls("xyz"), "three-step, rows, fp32, tile 32x12x86"),
+        (Problem((130, 130), 0.6).with_walls("xy"), "patch, rows, fp32, 8 steps"),
+    ],
+)
+def test_an_h100_gets_its_measured_winners_with_no_search(problem, expected):
+    assert str(default_variant(card(), problem)).startswith(expected)
 
 
 @pytest.mark.parametrize("limit", [1, 64, 256])

@@ -71,7 +71,7 @@ def test_the_search_refines_its_best_and_pads_for_the_measured_banks(queue):
 
 def test_a_wrong_variant_never_wins(queue):
     search = pretended(
-        queue, lambda v: 1 / v.steps_per_pass, lambda v: v.pattern != "two-step", profile="intel"
+        queue, lambda v: 1 / v.steps_per_pass, lambda v: v.steps_per_pass == 1, profile="intel"
     )
     found = search.run()
     assert search.winner(found).steps_per_pass == 1
@@ -81,7 +81,8 @@ def test_a_wrong_variant_never_wins(queue):
 def test_two_lattices_are_not_tried_or_recalled_where_they_do_not_fit(queue, monkeypatch):
     search = pretended(queue, lambda v: 1 / v.steps_per_pass, profile="nvidia")
     found = search.run()
-    assert search.winner(found).pattern == "two-step"
+    assert search.winner(found).pattern == "three-step"
+    assert search.winner(found, "two-step").steps_per_pass == 2
     monkeypatch.setattr(device_fit, "memory_bytes", lambda device: 100 * 64**3)
     assert search.winner(found).pattern == "in-place"
     assert {trial.config["pattern"] for trial in search.run(again=True).trials} == {"in-place"}

@@ -8,15 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
+from clawkit.lbm.generation.generator import unsuited
 from clawkit.lbm.generation.layout import Layout
-from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.generation.variant import BASELINE, PATTERNS, Variant
 from clawkit.lbm.generation.walls import pushes
 from clawkit.lbm.physics import reference
 from clawkit.lbm.physics.problem import Problem
-from clawkit.lbm.stepping.solver import Solver
+from clawkit.lbm.stepping.solver import Diverged, Solver
 from clawkit.lbm.tuning import speed
 from clawkit.lbm.tuning.profiles import PROFILES
+from clawkit.runtime.buffers import allocate
 from clawkit.runtime.isolation.oclgrind import find_oclgrind, run_under_oclgrind
 
 SAMPLE = {
@@ -24,7 +27,10 @@ SAMPLE = {
     "in-place": Variant("in-place", "aos", group=32),
     "blocked": Variant("blocked", "soa", steps=3, depth=8),
     "two-step": Variant("two-step", "rows", width=8, height=3, depth=4, banks=32),
+    "three-step": Variant("three-step", "rows", width=8, height=3, depth=4, late=7),
 }
+PATCH = Variant("patch", "rows", steps=4, width=8, height=5)
+MOMENTS = Variant("moments", "rows", width=8, height=3, depth=4, fetch_early=True)
 BOUNDARIES = ("obstacles", "lid", "tunnel", "force")
 
 
@@ -73,16 +79,16 @@ def test_d3q19_matches_the_reference(queue, pattern, planes, steps, seed):
 
 @pytest.mark.parametrize("storage", ["fp32", "fp16"])
 def test_d2q9_variants_match_the_reference_and_each_other_bit_for_bit(queue, storage):
-    problem = rough((23, 37), collision="bgk")
-    states = [agree(queue, problem, replace(v, storage=storage), 7) for v in SAMPLE.values()]
+    problem, variants = rough((23, 37), collision="bgk"), [*SAMPLE.values(), PATCH]
+    states = [agree(queue, problem, replace(v, storage=storage), 7) for v in variants]
     for state in states[1:]:
         np.testing.assert_array_equal(state, states[0])
 
 
 @pytest.mark.parametrize("pattern", ["blocked", "two-step"])
 def test_a_lattice_may_span_several_buffers(queue, monkeypatch, pattern):
-    def plan(device, shape, variant):
-        return Layout.plan(shape, variant, Layout.plan(shape, variant).part_bytes // 4)
+    def plan(device, shape, variant, *rim):
+        return Layout.plan(shape, variant, Layout.plan(shape, variant).part_bytes // 4, *rim)
 
     monkeypatch.setattr(device_fit, "plan", plan)
     monkeypatch.setattr("clawkit.lbm.generation.layout.INT_LIMIT", 100)  # 64-bit indices too.
@@ -91,6 +97,54 @@ def test_a_lattice_may_span_several_buffers(queue, monkeypatch, pattern):
     source = Solver(queue, problem, variant).source
     assert "typedef long offset" in source and ("src9" in source or "lattice9" in source)
     agree(queue, problem, variant, 5)
+
+
+def same_bits(queue, problem, variant, calls):
+    """Reading the populations between calls must not disturb a run either."""
+    plain, solver = Solver(queue, problem, BASELINE), Solver(queue, problem, variant)
+    for steps in calls:
+        plain.step(steps), solver.step(steps)
+        np.testing.assert_array_equal(solver.populations(), plain.populations())
+    return plain, solver
+
+
+@pytest.mark.parametrize(("shape", "walls"), [((9, 8, 18), "xyz"), ((12, 21), "xy")])
+def test_a_march_leaves_out_a_solid_rim(queue, shape, walls):
+    problem = rough(shape, boundaries=["obstacles"]).with_walls(walls)
+    _, solver = same_bits(queue, problem, SAMPLE["three-step"], [7])
+    assert solver._stepper.tile.groups == ((2, 2, 2) if len(shape) == 3 else (3, 1, 3))
+
+
+@pytest.mark.parametrize("shape", [(5, 7, 11), (12, 21)])
+def test_stored_moments_change_no_bit_however_the_lattice_is_used(queue, shape):
+    problem = rough(shape, collision="smagorinsky")
+    plain, solver = same_bits(queue, problem, MOMENTS, [1, 4, 2, 3, 2, 5, 6])
+    assert solver._lattice.packed
+    planes = allocate(queue, 4 * problem.stencil.q * problem.size)
+    for each in plain, solver:
+        each.export_planes(0, 2, planes), each.import_planes(3, 5, planes), each.step(5)
+    np.testing.assert_array_equal(solver.populations(), plain.populations())
+
+
+def test_a_blow_up_is_seen_in_stored_moments(queue):
+    wild = rough((12, 21), collision="smagorinsky")
+    solver = Solver(queue, replace(wild, force=(0.9, 0.9)), MOMENTS)
+    with pytest.raises(Diverged):
+        solver.step(3000)
+    assert solver._lattice.packed
+
+
+@pytest.mark.parametrize(
+    ("variant", "collision", "cause"),
+    [
+        (MOMENTS, "bgk", "regularised"),
+        (replace(MOMENTS, storage="fp16"), "regularised", "FP32"),
+        (PATCH, "bgk", "2D"),
+    ],
+)
+def test_a_pattern_that_cannot_step_the_problem_says_why(queue, variant, collision, cause):
+    with pytest.raises(ClawkitError, match=cause):
+        Solver(queue, Problem((4, 4, 4), 0.6, collision), variant)
 
 
 def test_an_inflow_with_thousands_of_distinct_links(queue):
@@ -123,12 +177,16 @@ def test_each_pattern_is_clean_under_oclgrind():
     cases = [((3, 3, 5), two_step), ((3, 3, 5), SAMPLE["in-place"])]
     cases += [((13, 7), replace(SAMPLE["blocked"], steps=2, depth=6, lanes=4))]
     cases += [((5, 7), replace(two_step, storage="fp16", double_buffer=True))]
+    cases += [
+        ((3, 3, 5), replace(two_step, pattern="three-step")),
+        ((5, 7), replace(PATCH, steps=3)),
+    ]
     assert on_simulator(cases) == []
 
 
 @st.composite
 def variants(draw):
-    pattern = draw(st.sampled_from(list(SAMPLE)))
+    pattern = draw(st.sampled_from(PATTERNS))
     return Variant(
         pattern,
         draw(st.sampled_from(["soa", "rows"] + ["aos"] * (pattern != "blocked"))),
@@ -143,6 +201,7 @@ def variants(draw):
         double_buffer=draw(st.booleans()),
         fetch_early=draw(st.booleans()),
         fast_math=draw(st.booleans()),
+        late=draw(st.sampled_from([0, 7, 30])),
     )
 
 
@@ -152,12 +211,17 @@ def variants(draw):
     variant=variants(),
     shape=st.lists(st.sampled_from([1, 2, 3, 7, 8, 13, 16, 29, 41]), min_size=2, max_size=3),
     boundaries=st.sets(st.sampled_from(BOUNDARIES)),
-    collision=st.sampled_from(["bgk", "trt"]),
+    walls=st.sampled_from(["", "", "x", "y", "xyz"]),
+    collision=st.sampled_from(["bgk", "trt", "regularised", "smagorinsky"]),
     steps=st.integers(1, 13),
 )
-def test_any_variant_on_any_box(queue, variant, shape, boundaries, collision, steps):
-    variant = device_fit.shrunk(queue.device, tuple(shape), variant)
-    agree(queue, rough(tuple(shape), steps, boundaries, collision), variant, steps)
+def test_any_variant_on_any_box(queue, variant, shape, boundaries, walls, collision, steps):
+    problem = rough(tuple(shape), steps, boundaries, collision)
+    if walls:
+        problem = problem.with_walls(walls[: len(shape)])
+    if unsuited(problem, variant):
+        variant = replace(variant, pattern="three-step")
+    agree(queue, problem, device_fit.shrunk(queue.device, problem.shape, variant), steps)
 
 
 @pytest.mark.full

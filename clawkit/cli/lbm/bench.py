@@ -43,7 +43,9 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--pattern",
-    type=click.Choice(["pull", "in-place", "blocked", "two-step", "three-step", "moments", "patch"]),
+    type=click.Choice(
+        ["pull", "in-place", "blocked", "two-step", "three-step", "moments", "patch"]
+    ),
     help="Take the fastest variant of this streaming pattern.",
 )
 @click.option("--retune", is_flag=True, help="Search again, though a winner is remembered.")
@@ -74,7 +76,7 @@ def command(
     from tqdm import tqdm
 
     from clawkit.lbm.tuning.benchmark import benchmark, benchmark_problem
-    from clawkit.lbm.tuning.profiles import default_variant
+    from clawkit.lbm.tuning.profiles import default_variant, fitted
     from clawkit.lbm.tuning.tuner import Search
     from clawkit.lbm.tuning.variant_costs import report_variant
     from clawkit.runtime.queues import make_queue
@@ -87,7 +89,7 @@ def command(
         search = Search(queue, problem, storage, profile)
         if no_tune:
             variant = default_variant(queue.device, problem, storage)
-            variant = search.profile.variant(queue.device, shape, storage) if profile else variant
+            variant = fitted(search.profile, queue.device, problem, storage) if profile else variant
             variant = replace(variant, pattern=pattern or variant.pattern)
         else:
 
@@ -105,7 +107,13 @@ def command(
         }
         result = benchmark(queue, problem, variant, on_stage=bar.set_description_str)
         details = report_variant(queue, problem, variant) if report else None
-    document = {"case": case, "collision": collision, "dither": dither, **_document(result), **tuning}
+    document = {
+        "case": case,
+        "collision": collision,
+        "dither": dither,
+        **_document(result),
+        **tuning,
+    }
     if as_json:
         echo_json(document | ({"report": details.to_dict()} if details else {}))
         return

@@ -33,7 +33,7 @@ def memory_bytes(device: cl.Device) -> int:
 
 
 def plan(
-    device: cl.Device, shape: tuple[int, ...], variant: Variant, rim: tuple[bool, bool] = NO_RIM
+    device: cl.Device, shape: tuple[int, ...], variant: Variant, rim: tuple[bool, ...] = NO_RIM
 ) -> Layout:
     return Layout.plan(shape, variant, device.max_mem_alloc_size, rim)
 
@@ -68,8 +68,6 @@ def tile_problem(device: cl.Device, shape: tuple[int, ...], variant: Variant) ->
     """Why the variant's tile is illegal on `device`; empty if it is legal, or has no tile."""
     if variant.pattern not in TILED:
         return ""
-    if variant.pattern == "patch" and len(shape) == 3:
-        return "A patch is for 2D boxes."
     tile = Tile(Layout.plan(shape, variant))
     limit = min(device.max_work_group_size, device.max_work_item_sizes[0])
     if tile.items > limit:

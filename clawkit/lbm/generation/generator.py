@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 
 from clawkit import paths
+from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import walls
 from clawkit.lbm.generation.layout import BURST_BYTES, SOA_GAP, SOA_PAGE, Direction, Layout
 from clawkit.lbm.generation.variant import BASELINE, MARCHES, TILED, Variant
@@ -21,7 +22,6 @@ from clawkit.runtime.ranges import round_up
 
 __all__ = ["generate"]
 
-X: dict = {}
 TEMPLATES = paths.KERNELS / "lbm"
 # FP16 storage holds (f - w) times this, which moves small values out of the subnormal range.
 SCALES = {"fp32": 1.0, "fp16": 32768.0}
@@ -39,9 +39,20 @@ def build_options(variant: Variant) -> tuple[str, ...]:
     return FAST_MATH if variant.fast_math else ()
 
 
+def unsuited(problem: Problem, variant: Variant) -> str:
+    """Why the variant's pattern cannot step `problem`; empty if it can."""
+    if variant.pattern == "patch" and problem.dim == 3:
+        return "A patch is for 2D boxes."
+    if variant.pattern == "moments" and not (problem.regularised and variant.storage == "fp32"):
+        return "Moments can be stored only for a regularised or Smagorinsky collision, in FP32."
+    return ""
+
+
 def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
     """The kernels for one width and height. Planes, rates and force are their arguments."""
     pattern = layout.variant.pattern
+    if reason := unsuited(problem, layout.variant):
+        raise ClawkitError(reason, 'Use another pattern, such as "three-step".')
     return _render(
         "march.cl.j2" if pattern in MARCHES else f"{pattern.replace('-', '_')}.cl.j2",
         layout,
@@ -52,7 +63,6 @@ def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
         outflow=problem.has_outflow,
         forced=problem.force is not None,
         tile=Tile(layout) if pattern in TILED else None,
-        X=X,
         problem=problem,
         dither=problem.dither and layout.variant.storage == "fp16",
     )
@@ -69,7 +79,7 @@ def all_templates() -> str:
 
 
 class Tile:
-    """A work-group's cells, a halo as wide as its steps less one, and its local memory."""
+    """A work-group's cells, a halo of one cell for each exchange, and its local memory."""
 
     def __init__(self, layout: Layout) -> None:
         variant, flat = layout.variant, layout.stencil.dim == 2
@@ -86,10 +96,11 @@ class Tile:
         self.items = self.pitch * self.rows
         burst = BURST_BYTES // variant.itemsize
         self.whole_bursts = self.width % burst == 0
-        across, along = layout.nx - 2 * layout.rim[0], layout.ny - 2 * layout.rim[1]
+        sides = layout.nx, layout.ny, layout.nz
+        across, along, deep = (n - 2 * rim for n, rim in zip(sides, layout.rim, strict=True))
         self.written = min(layout.pitch, layout.rim[0] + round_up(across, burst))
         depth = self.height if patch else variant.depth
-        self.groups = -(-across // self.width), -(-along // self.height), -(-layout.nz // depth)
+        self.groups = -(-across // self.width), -(-along // self.height), -(-deep // depth)
         if variant.banks and not patch:
             # A column is spread over all banks when a row's words share no factor with them.
             per_word = 4 // variant.itemsize

@@ -16,7 +16,7 @@ INT_LIMIT = 2**31 - 1
 SOA_PAGE, SOA_GAP = 1024, 64
 # GPU memory is written in bursts. To write a part of one, it must be read first.
 BURST_BYTES = 64
-NO_RIM = (False, False)
+NO_RIM = (False, False, False)
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,13 @@ class Direction:
 class Layout:
     """A lattice spread over buffers that hold `per_part` directions each.
 
-    A march leaves out a solid `rim` along x or y, so that 256 cells between walls fill whole tiles.
+    A march leaves out a solid `rim` on each axis, so 256 cells between walls fill whole tiles.
     """
 
     shape: tuple[int, ...]
     variant: Variant
     per_part: int
-    rim: tuple[bool, bool] = NO_RIM
+    rim: tuple[bool, ...] = NO_RIM
 
     @classmethod
     def plan(
@@ -51,7 +51,7 @@ class Layout:
         shape: tuple[int, ...],
         variant: Variant,
         largest_bytes: int = 2**62,
-        rim: tuple[bool, bool] = NO_RIM,
+        rim: tuple[bool, ...] = NO_RIM,
     ) -> Layout:
         """As few buffers as keep each within `largest_bytes`, and its indices within 32 bits."""
         rim = rim if variant.pattern in MARCHES else NO_RIM

@@ -38,7 +38,10 @@ class Variant:
       and does two steps on the way. Rows of the tile are padded for `banks` banks (0: not padded).
       `double_buffer` spends twice the local memory to save a barrier, and `fetch_early` spends
       registers to start the next plane's loads sooner. For GPUs.
-    - "three-step": the same with three steps, for a wider halo and more registers.
+    - "three-step": the same with three steps, for a wider halo and more registers. The `late` last
+      loads for the next plane start only when this one is done, which frees a register each.
+    - "moments": the same with two steps, where memory holds a cell's ten moments (six in 2D) in
+      place of its populations. Only for the regularised collisions, and only in FP32.
     - "patch": a work-group takes `width` by `height` cells of a 2D box through `steps` steps in
       local memory. For GPUs, on boxes so small that a launch takes longer than a step.
 
@@ -60,10 +63,11 @@ class Variant:
     double_buffer: bool = False
     fetch_early: bool = False
     fast_math: bool = False
+    late: int = 0
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
-            least = 0 if name == "banks" else 1
+            least = 0 if name in ("banks", "late") else 1
             if name in _CHOICES:
                 known, legal = value in _CHOICES[name], ", ".join(map(repr, _CHOICES[name]))
             else:
@@ -110,6 +114,7 @@ class Variant:
             + (f" padded for {self.banks} banks" if self.banks else "")
             + (", double buffer" if self.double_buffer else "")
             + (", early fetch" if self.fetch_early else "")
+            + (f", {self.late} loads late" if self.late else "")
         )
         detail = {
             "blocked": f"{self.lanes} lanes, {self.steps} steps on {self.depth} rows",

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from clawkit.lbm.generation.layout import NO_RIM
 from clawkit.lbm.physics.far_field import outward_directions
 from clawkit.lbm.physics.problem import OUTFLOW, WALL, Problem
 
@@ -56,13 +57,13 @@ def pushes(problem: Problem) -> Pushes:
     return _known[problem]
 
 
-def solid_rim(problem: Problem) -> tuple[bool, bool]:
-    """For the kernels' x and y: whether the first and last layers are solid, and need no steps."""
-    cells, ends = problem.cells, [0, -1]
-    if cells is None:
-        return False, False
-    x, y = (cells.shape[k] > 2 and cells.take(ends, k).min() >= WALL for k in (-1, -2))
-    return bool(x), bool(y) and problem.dim == 3
+def solid_rim(problem: Problem) -> tuple[bool, ...]:
+    """For the kernels' axes: whether the first and last layers are solid, and need no steps."""
+    if (cells := problem.cells) is None:
+        return NO_RIM
+    cells = cells if problem.dim == 3 else cells[:, None]
+    ends = (np.moveaxis(cells, axis, 0) for axis in (2, 1, 0))
+    return tuple(len(layers) > 2 and bool(layers[[0, -1]].min() >= WALL) for layers in ends)
 
 
 def _of_a_tunnel(problem: Problem) -> Pushes:

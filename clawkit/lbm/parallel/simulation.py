@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -18,6 +19,7 @@ from clawkit.lbm.parallel.halo import Halo
 from clawkit.lbm.parallel.ranks import Ranks
 from clawkit.lbm.physics.problem import Problem, part_of
 from clawkit.lbm.stepping.solver import Diverged, Solver
+from clawkit.lbm.tuning.profiles import default_variant
 from clawkit.runtime.buffers import allocate, from_device, to_device
 
 __all__ = ["Simulation"]
@@ -54,7 +56,11 @@ class Simulation:
         self._edges = [0, *accumulate(self.slab_sizes)]
         self.start, self.stop = self._edges[ranks.rank : ranks.rank + 2]
         own = slabs.slab(problem, self.start, self.stop)
-        if variant and ranks.size > 1:  # It was tuned for an even split, and this slab may be more.
+        if ranks.size > 1:
+            variant = variant or default_variant(queue.device, own, storage)
+            if variant.pattern == "moments":  # Every round would have to unpack the whole slab.
+                variant = replace(variant, pattern="three-step", fetch_early=False)
+            # It was tuned for an even split, and this slab may be more.
             variant = device_fit.shrunk(queue.device, own.shape, variant)
         self.solver = Solver(queue, own, variant, storage)
         if depth is None:

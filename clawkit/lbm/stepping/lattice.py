@@ -30,8 +30,9 @@ HUGE_PAGE = 2**21
 class Lattice:
     """One or two copies of the populations, with each cell's word.
 
-    `odd` flips with every step of an in-place pattern, and with every pass of the others. A
-    pattern that stores something else sets `unpack`, which brings the populations back.
+    `odd` flips with every step of an in-place pattern, and with every pass of the others. While
+    the lattice is `packed`, the current copy holds moments. Reading then goes by way of the other
+    copy, which `unpack` fills with populations; it is None once that is done.
     """
 
     def __init__(
@@ -39,7 +40,8 @@ class Lattice:
     ) -> None:
         self.queue, self.problem, self.layout = queue, problem, layout
         self.odd = False
-        self.unpack: Callable[[], object] = lambda: None
+        self.packed = False
+        self.unpack: Callable[[], object] | None = None
         self._program = build(queue, access_source(layout, pushes.word_bytes))
         self._kernels: dict[str, cl.Kernel] = {}
         self._slicers: dict[str, Slicer] = defaultdict(lambda: Slicer(queue))
@@ -59,6 +61,12 @@ class Lattice:
     def buffers(self) -> list[cl.Buffer]:
         return [*(part for copy in self.copies for part in copy), self.words, self.pushes]
 
+    def stop_packing(self) -> None:
+        """Make the current copy one of populations, as anything that writes them needs."""
+        if self.packed:
+            self._lattice_arguments()
+            self.packed, self.odd = False, not self.odd
+
     def start(self) -> None:
         """Equilibrium at the problem's initial fields, a few planes at a time."""
         buffers: list[cl.Buffer] = []
@@ -76,6 +84,7 @@ class Lattice:
         self.queue.finish()
 
     def scramble(self, seed: int) -> None:
+        self.stop_packing()
         self._over_rows("scramble", 0, self.layout.nz, np.uint32(seed), each_direction=True)
 
     def copy_planes(
@@ -90,6 +99,8 @@ class Lattice:
                 f"{buffer.size:,} bytes.",
                 "Allow 4 bytes for each population of each plane.",
             )
+        if kernel == "import_planes":
+            self.stop_packing()
         return self._over_rows(kernel, start, stop, buffer, np.int64(offset), each_direction=True)
 
     def read_planes(self, start: int, stop: int) -> np.ndarray:
@@ -171,8 +182,7 @@ class Lattice:
         return None
 
     def _mark_walls(self, cells: np.ndarray, pushes: Pushes) -> None:
-        from clawkit.lbm.generation.generator import X
-        rim = np.int32(any(self.layout.rim) and X.get("swap") != 2)
+        rim = np.int32(any(self.layout.rim))
         self._over_rows("cut_links", 0, self.layout.nz, to_device(self.queue, cells), rim).wait()
         if count := len(pushes.cells):
             lists = [
@@ -206,11 +216,13 @@ class Lattice:
             self._kernels[name] = cl.Kernel(self._program, name)
         return self._kernels[name]
 
-    def _lattice_arguments(self) -> tuple[object, ...]:
-        layout = self.layout
-        self.unpack()
+    def _lattice_arguments(self, as_stored: bool = False) -> tuple[object, ...]:
+        layout, other = self.layout, self.packed and not as_stored
+        if other and self.unpack:
+            self.unpack()
+            self.unpack = None
         if len(self.copies) == 2:
-            parts, state = self.copies[self.odd], HOME
+            parts, state = self.copies[self.odd != other], HOME
         else:
             parts, state = self.copies[0], DELIVERED if self.odd else TURNED
         sizes = layout.nx, layout.ny, layout.nz, layout.pitch
@@ -225,7 +237,9 @@ class Lattice:
         items, rows = group_size(kernel, device, 128) if gpu else 1, self.layout.ny
         if each_direction:
             rows = self.layout.stencil.q * (min(rows, 1024) if gpu else 1)
-        kernel.set_args(*self._lattice_arguments(), np.int64(start), *arguments)
+        # A blow-up shows in the first array, whether that holds a population or the density.
+        lattice = self._lattice_arguments(as_stored=name == "find_blow_up")
+        kernel.set_args(*lattice, np.int64(start), *arguments)
         size, cells = (items, rows, stop - start), (stop - start) * self._plane_cells
         return self._slicers[name].launch(kernel, size, (items, 1, 1), cells)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import weakref
+from functools import partial
 
 import numpy as np
 import pyopencl as cl
@@ -59,12 +59,14 @@ class Stepper:
         return [self.kernel(name, first + second, *more), self.kernel(name, second + first, *more)]
 
     def launch_cells(self, kernels: list[cl.Kernel], count: int) -> cl.Event:
+        return self.launch(kernels, count, *self.cell_range(kernels))
+
+    def cell_range(self, kernels: list[cl.Kernel]) -> tuple[tuple[int, ...], int]:
         """A work-item for each cell, in the largest legal groups up to the variant's."""
         layout = self.layout
         wanted = min(self.variant.group, max(32, 2 * layout.nx - 1))
         group = min(group_size(kernel, self.queue.device, wanted) for kernel in kernels)
-        size = round_up(layout.nx, group), layout.ny, layout.nz
-        return self.launch(kernels, count, size, group)
+        return (round_up(layout.nx, group), layout.ny, layout.nz), group
 
     def launch(
         self, kernels: list[cl.Kernel], count: int, size: tuple[int, ...], group: int
@@ -115,31 +117,32 @@ class March(Stepper):
 
 
 class Moments(March):
-    """The lattice holds summaries from one pass to the next, until somebody reads or writes it."""
+    """The lattice stays packed from one call to the next, until an odd step or a write."""
 
     def make_kernels(self) -> list[cl.Kernel]:
-        self.packed = False
         self.packers, self.unpackers = map(self.there_and_back, ("pack", "unpack"))
-        unpack = weakref.WeakMethod(self.unpack)  # A cycle would delay freeing the device's memory.
-        self.lattice.unpack = lambda: (method := unpack()) and method()
         return super().make_kernels()
 
     def enqueue(self, steps: int) -> cl.Event:
-        if self.packed or steps < 3:
-            return super().enqueue(steps) if self.packed else self.remainder(steps)
-        self.launch_cells(self.single, 1) if steps % 2 == 0 else None
-        self.launch_cells(self.packers, 1)
-        self.packed = True
-        return self.launch_tiles(self.kernels, (steps - 1) // 2)
+        if not self.lattice.packed:
+            if steps < 3:
+                return self.remainder(steps)
+            if steps % 2 == 0:
+                self.remainder(1)
+            self.launch_cells(self.packers, 1)
+            self.lattice.packed, steps = True, (steps - 1) // 2 * 2
+        return super().enqueue(steps)
+
+    def launch_tiles(self, kernels: list[cl.Kernel], count: int) -> cl.Event:
+        event = super().launch_tiles(kernels, count)
+        kernel, cells = self.unpackers[self.lattice.odd], self.lattice.problem.size
+        size, group = self.cell_range(self.unpackers)
+        self.lattice.unpack = partial(self.slicer.launch, kernel, size, (group, 1, 1), cells)
+        return event
 
     def remainder(self, steps: int) -> cl.Event:
-        self.unpack()
+        self.lattice.stop_packing()
         return super().remainder(steps)
-
-    def unpack(self) -> None:
-        if self.packed:
-            self.packed = False
-            self.launch_cells(self.unpackers, 1)
 
 
 class Patch(March):

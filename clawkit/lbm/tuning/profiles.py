@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pyopencl as cl
 
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
+from clawkit.lbm.generation.generator import unsuited
 from clawkit.lbm.generation.layout import Layout
 from clawkit.lbm.generation.variant import Variant
+from clawkit.lbm.generation.walls import solid_rim
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.tuning.tiles import ranked_tiles
 
 __all__ = ["PROFILES", "Profile", "profile_for"]
 
-# Below this many cells a lattice lies in a GPU's cache, or cannot fill it with tiles.
-TWO_STEP_CELLS = 2**21
+# Below this many cells a lattice lies in a GPU's cache, or cannot fill it with marches.
+MARCH_CELLS = 2**21
+PATCH = Variant("patch", "rows", steps=8, width=16, height=16)
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Profile:
     """A vendor's habits.
 
     `wave` work-items run in lockstep, `groups` are the sizes to try for one-step kernels, and a
-    compute unit's registers hold about `tile_items` work-items of the two-step kernel. `guess` is
+    compute unit's registers hold about `tile_items` work-items of the plainest march. `guess` is
     the variant to expect on a large box, and `reason` says why.
     """
 
@@ -38,14 +40,11 @@ class Profile:
     reason: str
 
     def variant(self, device: cl.Device, shape: tuple[int, ...], storage: str = "fp32") -> Variant:
-        """`guess`, made legal for any device and fitted to the box."""
-        guess = replace(self.guess, storage=storage)
-        if guess.pattern == "blocked":
-            return _cache_fitted(device, shape, guess)
-        return device_fit.shrunk(device, shape, next(iter(self.tiles(device, shape, guess)), guess))
+        """`guess`, made legal for any device and fitted to a periodic box with BGK."""
+        return fitted(self, device, Problem(shape, 0.6), storage)
 
     def tiles(self, device: cl.Device, shape: tuple[int, ...], like: Variant) -> list[Variant]:
-        """The legal two-step variants that differ from `like` in their tile, likeliest first."""
+        """The legal marches that differ from `like` in their tile, likeliest first."""
         return ranked_tiles(device, shape, like, self.wave, self.tile_items)
 
 
@@ -57,7 +56,8 @@ PROFILES = {
     profile.name: profile
     for profile in (
         Profile(
-            "nvidia", 32, (128, 256, 64), 672, _two_step(64, 8, 128, 32),
+            "nvidia", 32, (128, 256, 64), 768,
+            replace(_two_step(32, 16, 128, 32), pattern="three-step"),
             "Warps of 32 and 32 banks. One large tile fills a multiprocessor's registers.",
         ),
         Profile(
@@ -97,12 +97,44 @@ def profile_for(device: cl.Device, name: str | None = None) -> Profile:
 
 
 def default_variant(device: cl.Device, problem: Problem, storage: str = "fp32") -> Variant:
-    """A good variant with no tuning. Two steps per pass are risked only where they are proven."""
-    profile, shape = profile_for(device), problem.shape
-    large = np.prod(shape, dtype=float) >= TWO_STEP_CELLS
-    if profile.name == "cpu" or (profile.name == "nvidia" and large):
-        return profile.variant(device, shape, storage)
+    """A good variant with no tuning. Several steps a pass are risked only where they are proven."""
+    profile = profile_for(device)
+    if profile.name == "cpu" or (profile.name == "nvidia" and problem.size >= MARCH_CELLS):
+        return fitted(profile, device, problem, storage)
+    if profile.name == "nvidia" and problem.dim == 2:
+        return device_fit.shrunk(device, problem.shape, replace(PATCH, storage=storage))
     return Variant("in-place", "rows", storage, group=profile.groups[0])
+
+
+def fitted(profile: Profile, device: cl.Device, problem: Problem, storage: str) -> Variant:
+    """The profile's guess, made legal for any device and fitted to the problem."""
+    guess = replace(profile.guess, storage=storage)
+    if guess.pattern == "blocked":
+        return _cache_fitted(device, problem.shape, guess)
+    moments = replace(guess, pattern="moments")
+    if guess.pattern == "three-step" and not unsuited(problem, moments):
+        guess = moments
+    return device_fit.shrunk(
+        device, problem.shape, [*marches(profile, device, problem, guess), guess][0]
+    )
+
+
+def marches(profile: Profile, device: cl.Device, problem: Problem, like: Variant) -> list[Variant]:
+    """The legal marches of `like`'s pattern, likeliest first.
+
+    A spilled register is read through the queue in which the next plane's loads wait, and costs a
+    third of the speed. So a kernel that needs more of them delays some loads, or has fewer items.
+    """
+    walls, half = problem.cells is not None, like.storage == "fp16"
+    items, late = profile.tile_items, 0
+    if problem.dim == 3 and like.pattern != "two-step":
+        heavy = bool(problem.has_outflow or problem.curves or problem.force)
+        if like.pattern == "three-step":
+            heavy = heavy or not half and (walls or problem.collision != "bgk")
+            late = 0 if heavy else 3 if half and not walls else 7
+        items = items * 5 // 6 if heavy else items
+    like = replace(like, late=late, double_buffer=walls, fetch_early=like.pattern == "moments")
+    return ranked_tiles(device, problem.shape, like, profile.wave, items, solid_rim(problem))
 
 
 def _cache_fitted(device: cl.Device, shape: tuple[int, ...], guess: Variant) -> Variant:

@@ -13,12 +13,12 @@ import pyopencl as cl
 from clawkit.devices.discovery import device_kind
 from clawkit.errors import ClawkitError
 from clawkit.lbm.generation import device_fit
-from clawkit.lbm.generation.generator import all_templates
-from clawkit.lbm.generation.variant import BASELINE, Variant
+from clawkit.lbm.generation.generator import all_templates, unsuited
+from clawkit.lbm.generation.variant import BASELINE, MARCHES, Variant
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
 from clawkit.lbm.tuning import speed
-from clawkit.lbm.tuning.profiles import default_variant, profile_for
+from clawkit.lbm.tuning.profiles import PATCH, default_variant, marches, profile_for
 from clawkit.measure import tuning
 from clawkit.measure.hardware.traits import measure_traits
 from clawkit.measure.tuning import Candidate, Trial, Tuning
@@ -56,6 +56,8 @@ class Search:
             "moving": problem.has_moving_walls,
             "outflow": problem.has_outflow,
             "force": problem.force is not None,
+            "curves": problem.curves is not None,
+            "dither": problem.dither and storage == "fp16",
             "quick": quick,
         }
         words = ["x".join(map(str, problem.shape[::-1])), storage, problem.collision]
@@ -123,24 +125,40 @@ class Search:
     def _for_gpu(self, ranked: Callable[[], list[Variant]]) -> Iterator[list[Variant]]:
         banks = measure_traits(self.queue).banks or self.profile.guess.banks
         guess = replace(self.profile.guess, storage=self.storage, banks=banks)
-        tiles = self.profile.tiles(self.device, self.problem.shape, guess)
-        # The model's favourite of each width comes first, since its neighbours differ little.
-        firsts = [v for k, v in enumerate(tiles) if all(v.width != t.width for t in tiles[:k])]
+        tiles = {
+            name: marches(self.profile, self.device, self.problem, replace(guess, pattern=name))
+            for name in MARCHES
+        }
+        patch = replace(PATCH, storage=self.storage)
+        patches = [patch, replace(patch, steps=6, width=12, height=12)]
         in_place = Variant("in-place", "rows", self.storage, group=self.profile.groups[0])
-        yield [*firsts[: 1 if self.quick else 3], in_place, self.baseline]
+        yield [
+            *(v for found in tiles.values() for v in found[:1]),
+            *patches,
+            in_place,
+            self.baseline,
+        ]
 
         best = ranked()[0]
-        if best.pattern == "two-step":
+        if best.pattern in MARCHES:
             # The depth is an argument of the kernel, so these need no new build.
-            yield [replace(best, depth=depth) for depth in (16, 32, 64)]
+            yield [replace(best, depth=depth) for depth in (32, 64)]
         if self.quick:
             return
-        if best.pattern == "two-step":
-            rivals = ranked()[0], *firsts[:3], *tiles[:4]
-            yield [replace(v, fetch_early=early) for v in rivals for early in (True, False)]
+        if best.pattern in MARCHES:
+            # Neighbouring tiles differ little, so the favourites of other widths come too.
+            found = tiles[best.pattern]
+            firsts = [v for k, v in enumerate(found) if all(v.width != t.width for t in found[:k])]
+            yield [*firsts[:3], *found[:4]]
             best = ranked()[0]
-            yield [replace(best, double_buffer=not best.double_buffer), replace(best, banks=0)]
-        else:
+            yield [replace(best, late=late) for late in (0, 3, 5, 7)]
+            best = ranked()[0]
+            yield [
+                replace(best, fetch_early=not best.fetch_early),
+                replace(best, double_buffer=not best.double_buffer),
+                replace(best, banks=0),
+            ]
+        elif best.pattern != "patch":
             yield [replace(best, group=group) for group in self.profile.groups]
         best = ranked()[0]
         other = "soa" if best.layout == "rows" else "rows"
@@ -157,7 +175,8 @@ class Search:
     def _legal(self, variant: Variant) -> bool:
         shape = self.problem.shape
         fits = device_fit.has_room(self.device, shape, variant)
-        return fits and not device_fit.tile_problem(self.device, shape, variant)
+        problem = device_fit.tile_problem(self.device, shape, variant)
+        return fits and not problem and not unsuited(self.problem, variant)
 
     def _ranked(self, trials: list[Trial]) -> list[Variant]:
         timed = sorted((trial for trial in trials if trial.timing), key=lambda trial: trial.cost)
