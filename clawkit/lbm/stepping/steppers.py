@@ -124,10 +124,12 @@ class Blocked(Stepper):
         cores = self.queue.device.max_compute_units
         wanted = round_up(-(-rows // self.variant.depth), cores)
         # A block must be thick enough to keep the valleys at its two ends apart.
-        longest = min(self.variant.steps, max(2, (rows // wanted - 2) // 2), max(1, rows // 2))
+        longest = min(self.variant.steps, max(2, (rows // cores - 2) // 2), max(1, rows // 2))
         while steps:
             now = min(steps, longest)
             blocks = max(1, min(wanted, rows // (2 * now + 2)))
+            if blocks > cores:
+                blocks -= blocks % cores  # No core waits while another does a last block.
             kernel.set_arg(parity, np.int32(lattice.odd))
             kernel.set_arg(parity + 1, np.int32(now))
             for valleys in (0, 1):

@@ -107,15 +107,15 @@ def default_variant(device: cl.Device, shape: tuple[int, ...], storage: str = "f
 def _cache_fitted(device: cl.Device, shape: tuple[int, ...], guess: Variant) -> Variant:
     """The most steps for which a core's block stays within half its share of the cache."""
     lanes = device.native_vector_width_float
-    guess = replace(guess, lanes=lanes if lanes in (4, 8, 16) else 4)
+    guess = replace(guess, layout="rows", lanes=lanes if lanes in (4, 8, 16) else 4)
     if guess.lanes == 16 and Layout.plan(shape, guess).pitch > 1.23 * shape[-1]:
         guess = replace(guess, lanes=8)  # Short rows: the padding would pass 100 bytes a cell.
     row_bytes = shape[-1] * guess.itemsize * (9 if len(shape) == 2 else 19)
     share = max(2**21, device.global_mem_cache_size // (2 * device.max_compute_units))
 
     def footprint(steps: int) -> int:
-        layers = 1 if len(shape) == 2 else steps + 2
-        return layers * 4 * steps * row_bytes
+        """A block tapers from 2 * steps + 2 rows. In 3D, each step has a layer in the cache."""
+        return row_bytes * (2 * steps + 2 if len(shape) == 2 else (steps + 2) ** 2)
 
-    steps = next((steps for steps in (8, 6, 4) if footprint(steps) <= share), 2)
-    return replace(guess, steps=steps, depth=4 * steps)
+    steps = next((steps for steps in (14, 12, 8, 6, 4) if footprint(steps) <= share), 2)
+    return replace(guess, steps=steps, depth=2 * steps + 4)

@@ -105,17 +105,20 @@ class Search:
     def _for_cpu(self, ranked: Callable[[], list[Variant]]) -> Iterator[list[Variant]]:
         guess = self.profile.variant(self.device, self.problem.shape, self.storage)
         widths = guess.lanes, max(4, measure_traits(self.queue).vector_width)
-        yield [*(replace(guess, lanes=lanes) for lanes in widths), self.baseline]
+        # The rows layout is prefetched by the kernel and soa by the hardware. Either may win.
+        firsts = [*(replace(guess, lanes=lanes) for lanes in widths), replace(guess, layout="soa")]
+        yield [*firsts, self.baseline]
         # Steps and depth are arguments of the kernel, so these need no new build.
-        blocks = [(2, 16), (4, 32), (8, 64)]
-        blocks += [] if self.quick else [(4, 16), (6, 24), (8, 32), (12, 64)]
+        # The thinnest blocks fit a core's own cache, and the thickest need the shared one.
+        blocks = [(4, 16), (8, 18), (8, 32)]
+        blocks += [] if self.quick else [(6, 14), (14, 32), (20, 43)]
         best = next((variant for variant in ranked() if variant.pattern == "blocked"), guess)
         yield [replace(best, steps=steps, depth=depth) for steps, depth in blocks]
         if not self.quick:
             best = ranked()[0]
             yield [
                 replace(best, lanes=min(16, 2 * best.lanes)),
-                replace(best, layout="rows"),
+                replace(best, layout="soa" if best.layout == "rows" else "rows"),
                 replace(best, fast_math=True),
                 replace(self.baseline, pattern="in-place"),
             ]
@@ -152,7 +155,7 @@ class Search:
         """A GPU's best march depends on the whole box; a CPU only needs one beyond its cache."""
         if device_kind(self.device) != "cpu":
             return speed.thinned(self.problem, self.problem.size)
-        return speed.thinned(self.problem, 2**22 if self.profile.name == "cpu" else 2**18)
+        return speed.thinned(self.problem, 2**23 if self.profile.name == "cpu" else 2**18)
 
     def _legal(self, variant: Variant) -> bool:
         shape = self.problem.shape
