@@ -5,7 +5,7 @@ from dataclasses import replace
 from clawkit.lbm.generation.generator import generate
 from clawkit.lbm.generation.variant import BASELINE, Variant
 from clawkit.lbm.physics.problem import Problem
-from clawkit.lbm.tuning.profiles import PATCH, PROFILES
+from clawkit.lbm.tuning.profiles import PATCHES, PROFILES
 
 
 def sample_sources():
@@ -20,6 +20,6 @@ def sample_sources():
             variant = replace(variant, storage=storage, double_buffer=storage == "fp16")
             sources[f"{name}-{problem.stencil.name}-{storage}"] = generate(problem, variant)
     tunnel = Problem((6, 20, 30), 0.6, "smagorinsky").with_far_field((0.1, 0, 0))
-    sources["moments"] = generate(tunnel, Variant("moments", "rows"))
-    sources["patch"] = generate(Problem((20, 30), 0.6).with_walls("xy"), PATCH)
+    sources["moments"] = generate(tunnel, Variant("moments", "rows", few_walls=True))
+    sources["patch"] = generate(Problem((20, 30), 0.6).with_walls("xy"), PATCHES[0])
     return sources

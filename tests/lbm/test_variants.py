@@ -30,7 +30,7 @@ SAMPLE = {
     "three-step": Variant("three-step", "rows", width=8, height=3, depth=4, late=7),
 }
 PATCH = Variant("patch", "rows", steps=4, width=8, height=5)
-MOMENTS = Variant("moments", "rows", width=8, height=3, depth=4, fetch_early=True)
+MOMENTS = Variant("moments", "rows", width=8, height=3, depth=4, fetch_early=True, few_walls=True)
 BOUNDARIES = ("obstacles", "lid", "tunnel", "force")
 
 
@@ -179,6 +179,7 @@ def test_each_pattern_is_clean_under_oclgrind():
     cases += [((5, 7), replace(two_step, storage="fp16", double_buffer=True))]
     cases += [
         ((3, 3, 5), replace(two_step, pattern="three-step")),
+        ((3, 3, 5), replace(two_step, pattern="three-step", few_walls=True)),
         ((5, 7), replace(PATCH, steps=3)),
     ]
     assert on_simulator(cases) == []
@@ -201,6 +202,7 @@ def variants(draw):
         double_buffer=draw(st.booleans()),
         fetch_early=draw(st.booleans()),
         fast_math=draw(st.booleans()),
+        few_walls=draw(st.booleans()),
         late=draw(st.sampled_from([0, 7, 30])),
     )
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import jinja2
@@ -111,6 +112,25 @@ class Tile:
         self.sideways = [d for d in layout.directions if d.x or d.y]
         arrays = layout.stencil.q if patch else len(self.sideways) * (1 + variant.double_buffer)
         self.bytes = arrays * self.rows * self.pitch * variant.itemsize
+
+    @property
+    def places(self) -> list[int]:
+        """The place in local memory of each work-item of a march.
+
+        Those that take more than one step fill as few warps as may be. Side cells that take only
+        one fill the last of these, since they share sectors of memory with their neighbours.
+        """
+        across, rows = self.width + 2 * self.halo, range(self.rows)
+        inner = rows[1:-1] or rows
+
+        def cells(rows: Iterable[int], columns: Iterable[int]) -> list[int]:
+            return [row * self.pitch + column for row, column in product(rows, columns)]
+
+        middle = range(self.halo, across - self.halo)
+        sides = cells(inner, [c for c in range(1, across - 1) if c not in middle])
+        sides += cells(inner, [0, across - 1])[: -len(sides) % 32]
+        first = [*cells(inner, middle), *sorted(sides), *cells(rows, middle)]
+        return list(dict.fromkeys(first + cells(rows, range(across))))
 
 
 def _render(template: str, layout: Layout, word_bytes: int, **context: Any) -> str:

@@ -21,6 +21,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "double_buffer": (False, True),
     "fetch_early": (False, True),
     "fast_math": (False, True),
+    "few_walls": (False, True),
 }
 
 
@@ -42,6 +43,7 @@ class Variant:
       loads for the next plane start only when this one is done, which frees a register each.
     - "moments": the same with two steps, where memory holds a cell's ten moments (six in 2D) in
       place of its populations. Only for the regularised collisions, and only in FP32.
+    - With `few_walls`, those three spend two barriers so that cells away from walls do less work.
     - "patch": a work-group takes `width` by `height` cells of a 2D box through `steps` steps in
       local memory. For GPUs, on boxes so small that a launch takes longer than a step.
 
@@ -64,6 +66,7 @@ class Variant:
     fetch_early: bool = False
     fast_math: bool = False
     late: int = 0
+    few_walls: bool = False
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
@@ -114,6 +117,7 @@ class Variant:
             + (f" padded for {self.banks} banks" if self.banks else "")
             + (", double buffer" if self.double_buffer else "")
             + (", early fetch" if self.fetch_early else "")
+            + (", few walls" if self.few_walls else "")
             + (f", {self.late} loads late" if self.late else "")
         )
         detail = {

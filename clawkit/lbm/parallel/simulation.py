@@ -59,7 +59,7 @@ class Simulation:
         if ranks.size > 1:
             variant = variant or default_variant(queue.device, own, storage)
             if variant.pattern == "moments":  # Every round would have to unpack the whole slab.
-                variant = replace(variant, pattern="three-step", fetch_early=False)
+                variant = replace(variant, pattern="three-step", fetch_early=False, few_walls=False)
             # It was tuned for an even split, and this slab may be more.
             variant = device_fit.shrunk(queue.device, own.shape, variant)
         self.solver = Solver(queue, own, variant, storage)

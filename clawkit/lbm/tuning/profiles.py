@@ -18,9 +18,14 @@ from clawkit.lbm.tuning.tiles import ranked_tiles
 
 __all__ = ["PROFILES", "Profile", "profile_for"]
 
-# Below this many cells a lattice lies in a GPU's cache, or cannot fill it with marches.
-MARCH_CELLS = 2**21
-PATCH = Variant("patch", "rows", steps=8, width=16, height=16)
+# In 2D and 3D: a box with fewer cells cannot fill a GPU with marches.
+MARCH_CELLS = {2: 2**21, 3: 2**17}
+# For a plane of up to PATCH_CELLS, whose time goes to launches, and for a larger one.
+PATCHES = (
+    Variant("patch", "rows", steps=8, width=18, height=18),
+    Variant("patch", "rows", steps=6, width=22, height=22),
+)
+PATCH_CELLS = 2**17
 
 
 @dataclass(frozen=True)
@@ -98,11 +103,12 @@ def profile_for(device: cl.Device, name: str | None = None) -> Profile:
 
 def default_variant(device: cl.Device, problem: Problem, storage: str = "fp32") -> Variant:
     """A good variant with no tuning. Several steps a pass are risked only where they are proven."""
-    profile = profile_for(device)
-    if profile.name == "cpu" or (profile.name == "nvidia" and problem.size >= MARCH_CELLS):
+    profile, large = profile_for(device), problem.size >= MARCH_CELLS[problem.dim]
+    if profile.name == "cpu" or (profile.name == "nvidia" and large):
         return fitted(profile, device, problem, storage)
     if profile.name == "nvidia" and problem.dim == 2:
-        return device_fit.shrunk(device, problem.shape, replace(PATCH, storage=storage))
+        patch = replace(PATCHES[problem.size > PATCH_CELLS], storage=storage)
+        return device_fit.shrunk(device, problem.shape, patch)
     return Variant("in-place", "rows", storage, group=profile.groups[0])
 
 
@@ -131,9 +137,11 @@ def marches(profile: Profile, device: cl.Device, problem: Problem, like: Variant
         heavy = bool(problem.has_outflow or problem.curves or problem.force)
         if like.pattern == "three-step":
             heavy = heavy or not half and (walls or problem.collision != "bgk")
-            late = 0 if heavy else 3 if half and not walls else 7
+            late = 0 if heavy else 5 if half and not walls else 7
         items = items * 5 // 6 if heavy else items
-    like = replace(like, late=late, double_buffer=walls, fetch_early=like.pattern == "moments")
+    packed = like.pattern == "moments"
+    few_walls = packed and problem.far_field is not None
+    like = replace(like, late=late, double_buffer=walls, fetch_early=packed, few_walls=few_walls)
     return ranked_tiles(device, problem.shape, like, profile.wave, items, solid_rim(problem))
 
 

@@ -18,7 +18,7 @@ from clawkit.lbm.generation.variant import BASELINE, MARCHES, Variant
 from clawkit.lbm.physics.problem import Problem
 from clawkit.lbm.stepping.solver import Solver
 from clawkit.lbm.tuning import speed
-from clawkit.lbm.tuning.profiles import PATCH, default_variant, marches, profile_for
+from clawkit.lbm.tuning.profiles import PATCHES, default_variant, marches, profile_for
 from clawkit.measure import tuning
 from clawkit.measure.hardware.traits import measure_traits
 from clawkit.measure.tuning import Candidate, Trial, Tuning
@@ -132,8 +132,7 @@ class Search:
             name: marches(self.profile, self.device, self.problem, replace(guess, pattern=name))
             for name in MARCHES
         }
-        patch = replace(PATCH, storage=self.storage)
-        patches = [patch, replace(patch, steps=6, width=12, height=12)]
+        patches = [replace(patch, storage=self.storage) for patch in PATCHES]
         in_place = Variant("in-place", "rows", self.storage, group=self.profile.groups[0])
         yield [
             *(v for found in tiles.values() for v in found[:1]),
@@ -154,12 +153,13 @@ class Search:
             firsts = [v for k, v in enumerate(found) if all(v.width != t.width for t in found[:k])]
             yield [*firsts[:3], *found[:4]]
             best = ranked()[0]
-            yield [replace(best, late=late) for late in (0, 3, 5, 7)]
+            yield [replace(best, late=late) for late in (0, 3, 5, 7, 8)]
             best = ranked()[0]
             yield [
                 replace(best, fetch_early=not best.fetch_early),
                 replace(best, double_buffer=not best.double_buffer),
                 replace(best, banks=0),
+                replace(best, few_walls=self.problem.cells is not None and not best.few_walls),
             ]
         elif best.pattern != "patch":
             yield [replace(best, group=group) for group in self.profile.groups]
