@@ -167,7 +167,9 @@ def on_simulator(cases):
         import runpy
         tests = runpy.run_path({os.fspath(__file__)!r})
         for shape, config in {[(shape, variant.to_dict()) for shape, variant in cases]!r}:
-            tests["agree"](queue, tests["rough"](shape), tests["Variant"].from_dict(config), 3)
+            model = {{"collision": "regularised"}} if config["pattern"] == "moments" else {{}}
+            problem = tests["rough"](shape, **model)
+            tests["agree"](queue, problem, tests["Variant"].from_dict(config), 3)
     """
     return run_under_oclgrind(code, timeout_seconds=800)
 
@@ -181,6 +183,7 @@ def test_each_pattern_is_clean_under_oclgrind():
         ((3, 3, 5), replace(two_step, pattern="three-step")),
         ((3, 3, 5), replace(two_step, pattern="three-step", few_walls=True)),
         ((5, 7), replace(PATCH, steps=3)),
+        ((5, 7), replace(MOMENTS, width=3)),
     ]
     assert on_simulator(cases) == []
 

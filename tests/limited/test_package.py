@@ -122,3 +122,19 @@ def test_a_box_is_sized_by_all_the_memory_and_by_one_allocation():
     code += "from clawkit.lbm.tuning.speed import cube_side\n"
     code += "print(cube_side(queue, 1), cube_side(queue, 12))"
     assert INTEL.run(code).split() == ["128", "64"]
+
+
+@pytest.mark.parametrize(
+    "pattern", sample("moments", "two-step", "three-step", default=["moments"])
+)
+def test_a_march_along_walls_gives_the_bits_of_single_steps(pattern):
+    code = f"""
+for shape, few_walls in ((7, 19), False), ((7, 19), True), ((5, 6, 19), False):
+    box = Problem(shape, 0.6, "regularised").with_walls("x")
+    march = Variant({pattern!r}, width=16, height=4, few_walls=few_walls)
+    solvers = [Solver(queue, box, variant) for variant in (march, Variant("pull"))]
+    for solver in solvers:
+        solver.scramble(), solver.step(7)
+    print(np.array_equal(*(solver.populations() for solver in solvers)))
+"""
+    assert INTEL.run(SOLVER + code).split() == ["True"] * 3

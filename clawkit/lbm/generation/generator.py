@@ -28,6 +28,9 @@ TEMPLATES = paths.KERNELS / "lbm"
 SCALES = {"fp32": 1.0, "fp16": 32768.0}
 # Not -cl-fast-relaxed-math: it may reorder sums differently in each kernel of one variant.
 FAST_MATH = ("-cl-denorms-are-zero", "-cl-mad-enable", "-cl-no-signed-zeros")
+# With POCL_WORK_GROUP_METHOD=cbs, PoCL 7.1 can lose a march's words in its first planes.
+_WORDS = "    word links[HALO + 2]"
+_KEPT = "#ifdef POCL_DEVICE_ADDRESS_BITS\n    volatile  // PoCL may lose these otherwise.\n#endif\n"
 
 
 def generate(problem: Problem, variant: Variant = BASELINE) -> str:
@@ -54,7 +57,7 @@ def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
     pattern = layout.variant.pattern
     if reason := unsuited(problem, layout.variant):
         raise ClawkitError(reason, 'Use another pattern, such as "three-step".')
-    return _render(
+    source = _render(
         "march.cl.j2" if pattern in MARCHES else f"{pattern.replace('-', '_')}.cl.j2",
         layout,
         pushes.word_bytes,
@@ -67,6 +70,7 @@ def step_source(problem: Problem, layout: Layout, pushes: walls.Pushes) -> str:
         problem=problem,
         dither=problem.dither and layout.variant.storage == "fp16",
     )
+    return source if problem.cells is None else source.replace(_WORDS, _KEPT + _WORDS)
 
 
 def access_source(layout: Layout, word_bytes: int) -> str:
